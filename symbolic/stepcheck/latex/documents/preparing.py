@@ -187,7 +187,7 @@ class _Preparer:
             question = posed(
                 chain, step, self._informed(context, display, around), self._prose(setting, step)
             )
-            question = replace(question, warnings=[*question.warnings, *setting.warnings])
+            question = replace(question, warnings=[*question.warnings, *setting.warnings, *around.doubts])
         except InputError as error:
             link, question = replace(link, reason=error.cause), None
         if context.citation and context.citation not in self._cited:
@@ -236,7 +236,7 @@ class _Preparer:
             context,
             numbers=self._numbers[display.path],
             functions=self._functions[display.path],
-            redefined=frozenset(name.key for name in CONSTANTS if self._glossary.has(name)),
+            redefined=frozenset(x.key for x in CONSTANTS if self._glossary.has(x) or x.key in around.renamed),
         )
 
 

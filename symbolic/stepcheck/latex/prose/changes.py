@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from contextlib import suppress
 
 from stepcheck.errors import InputError
@@ -32,6 +33,16 @@ def changed_in_prose(said: Said) -> set[str]:
         return {found.slot for side in sides[1:-1] if (found := defined(side))}
     is_anew = said.role is Role.EXPLAINS and said.is_explained
     return {slot(name) for name in said.names if is_anew and not name.subscript}
+
+
+def renamed(said: Said) -> set[str]:
+    """As in "we reuse $n$", "write $c$ for its inverse" and "$c$ may change from line to line"."""
+    clause = said.clause
+    is_reused = cue("sentences", "reuses").search(clause.before) or (
+        said.role is Role.CHOOSES and re.match(" for [a-z]", clause.after)
+    )
+    is_anew = is_reused or cue("sentences", "varies").match(clause.after.lstrip())
+    return {slot(name) for name in said.names} if is_anew and not said.facts else set()
 
 
 def changed_by(step: Step, *, is_first: bool) -> set[str]:

@@ -19,7 +19,7 @@ from stepcheck.latex.tex.tokens import Token, Tokens, split, tokenize
 KINDS = ("random", "vector", "matrix")
 _BOUNDS = {"positive": "> 0", "nonnegative": "\\ge 0", "integer": "\\in \\mathbb{Z}"}
 _TURNS = ("with", "has", "have", "of", "с")  # after these, a property may be that of something else
-_ON_A_PART = re.compile(r" ?(on|in|over|near|around|at|for|when|if|only|with respect|w\.r\.t|на)\b", re.I)
+_ON_A_PART = re.compile(r" ?(on|in|over|near|around|at|for|when|if|only|(with )?respect|w\.r\.t|на)\b", re.I)
 _LIPSCHITZ_GRADIENT = re.compile(
     r"\\lVert\\nabla(?P<f>[A-Za-z])\((?P<x>.+)\)-\\nabla(?P=f)\((?P<y>.+)\)\\rVert(_2)?\\le"
     r"(?P<L>\\?[A-Za-z]+(_\w)?)(\\cdot)?\\lVert((?P=x)-(?P=y)|(?P=y)-(?P=x))\\rVert(_2)?"
@@ -77,6 +77,9 @@ def descriptions(sentence: Sentence, formulas: Sequence[Tokens]) -> list[list[De
         if is_gradient:
             said = [("smooth", constant) for word, constant in said if word == "Lipschitz"]
         found.append([Description(subject, word, constant) for word, constant in said])
+        found[-1] += [
+            x for x in _sorts(text[: place.start()], text[place.end() :], subject) if x not in found[-1]
+        ]
         found[-1] += _known(text[: place.start()], text[place.end() :], subject, formulas)
     return found
 
@@ -144,7 +147,8 @@ def _properties(
             if constant and "minimi" in word[0]:
                 yield name, _formula(constant[1], formulas)
         elif constant:
-            yield name, next(iter(named(value := _formula(constant[0], formulas))), value)
+            if not _is_otherwise(rest, formulas):
+                yield name, next(iter(named(value := _formula(constant[0], formulas))), value)
         elif not has_turned and (name in KINDS or not _is_partial(rest, formulas)):
             yield name, ()
 
@@ -156,8 +160,35 @@ def _is_partial(rest: str, formulas: Sequence[Tokens]) -> bool:
     return bool(_ON_A_PART.match(rest)) and not is_whole
 
 
+def _is_otherwise(rest: str, formulas: Sequence[Tokens]) -> bool:
+    """As in "$L$-smooth near the optimum", or in a norm that is not Euclidean."""
+    text = re.sub(FORMULA, lambda match: written(_formula(match[0], formulas)), rest)
+    is_elsewhere = re.match(r" ?(on|over|near|around|relative)\b", rest) and not re.match(
+        rf" ?(on|over) ({FORMULA}|its domain)", rest
+    )
+    is_an_interval = re.match(r" ?(on|over) [(\[]", text)
+    norm = re.match(r" ?(in|(with )?respect to|w\.r\.t\.?) (the )?\S*(\\ell|\\rVert)_\{?(?!2)", text)
+    return bool(is_elsewhere or is_an_interval or norm)
+
+
 def _formula(character: str, formulas: Sequence[Tokens]) -> Tokens:
     return formulas[ord(character) - 0xE000]
+
+
+def _sorts(before: str, after: str, subject: Tokens) -> list[Description]:
+    """A noun gives its sort whatever the adjectives, to each name of a list. Some verbs do too."""
+    said = predicate(after)
+    kinds = [kind for kind in ("random", "matrix") if cue("sorts", kind).search(said)]
+    is_drawn = re.search(f"{pattern('sorts', 'draws')} $", before, re.I) or cue("sorts", "drawn").match(
+        after, 1
+    )
+    return [Description(subject, kind) for kind in (*kinds, *["random"] * bool(is_drawn))]
+
+
+def predicate(after: str) -> str:
+    """What the words after a name say that it is: "a square matrix"."""
+    match = re.match(rf"(?:,? (?:and )?{FORMULA})*(?: \w+)? (?:is|are|be) ((?:[\w-]+ ?)+)", after)
+    return re.split(r"\b(?:of|with|in|on|for|that|and|from|to|by|such|whose)\b", match[1])[0] if match else ""
 
 
 def _known(before: str, after: str, subject: Tokens, formulas: Sequence[Tokens]) -> list[Description]:

@@ -79,12 +79,38 @@ def guards(sentence: Sentence, said: Sequence[Said], carried: Guard) -> list[Gua
             has_relation = any(
                 other.role is each.role and (other.facts or other.chains) for other in said[at : at + 3]
             )
+            guard.is_unread |= not each.facts and bool(
+                cue("sentences", "only_some").search(before, each.clause.cue or 0)
+            )
             guard.is_unread |= each.role is Role.RESTRICTS and (each.is_explained or not has_relation)
         else:
             has_claims |= bool(each.facts or each.chains)
-        guard.is_unread |= _is_wordy(before)
+        guard.is_unread |= _is_wordy(before) or _is_limited(said, at)
         found.append(guard)
     return found
+
+
+def _is_limited(said: Sequence[Said], at: int) -> bool:
+    """Whether the words after a claim narrow it, as "for even $i$" and "on average" do."""
+    each = said[at]
+    words = each.clause.after.lstrip(" ,(")
+    if each.role is not Role.ASSERTS or not (each.facts or each.chains):
+        return False
+    phrase = re.split("[,;:)]", words)[0]
+    is_read = phrase == words and any(
+        later.facts or later.kinds or later.chains or len(words.split()) == 1
+        for later in said[at + 1 : at + 2]
+    )
+    return bool(cue("sentences", "narrows").match(words)) and (
+        bool(cue("sentences", "excepts").search(phrase))
+        or not (is_read or is_harmless(phrase) or cue("sentences", "witness").search(phrase))
+    )
+
+
+def is_harmless(phrase: str) -> bool:
+    """Whether it is known not to say when a claim holds: "in particular", "for every round"."""
+    is_known = any(cue("sentences", name).search(phrase) for name in ("harmless", "parts"))
+    return is_known and not cue("sentences", "only_some").search(phrase)
 
 
 def _is_wordy(words: str) -> bool:

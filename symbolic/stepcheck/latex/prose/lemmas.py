@@ -21,7 +21,7 @@ from stepcheck.latex.prose.guards import Guard
 from stepcheck.latex.prose.outline import Block
 from stepcheck.latex.prose.scopes import Scope
 from stepcheck.latex.prose.sentence_reader import SentenceReader
-from stepcheck.latex.prose.sentences import Sentence
+from stepcheck.latex.prose.sentences import NUMBERED, Sentence
 from stepcheck.latex.tex.tokens import Token, Tokens, walk
 
 
@@ -43,10 +43,22 @@ class Statement:
     _guards: list[Guard] = field(default_factory=list)
     introduced: dict[str, Name] = field(default_factory=dict)
     _claiming: int = 0  # the number of sentences that have claims
+    _part: tuple[int, int, int] | None = None  # how many hypotheses, guards and claims came before this item
     has_witness: bool = False
+
+    def start_part(self) -> None:
+        """What an item supposes for a claim of its own is not given to the next."""
+        if self._part and len(self.claims) > self._part[2]:
+            own = [fact for fact in self.hypotheses[self._part[0] :] if fact.origin is not Origin.DEFINED]
+            self.hypotheses = [fact for fact in self.hypotheses if fact not in own]
+            self.later += own
+            del self._guards[self._part[1] :]
+        self._part = len(self.hypotheses), len(self._guards), len(self.claims)
 
     def note(self, reader: SentenceReader) -> None:
         sentence = reader.sentence
+        if NUMBERED.match(sentence.text):
+            self.start_part()
         for fact in reader.own:
             is_shared = not self._claiming or fact.origin is Origin.DEFINED
             (self.hypotheses if is_shared else self.later).append(fact)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
+from enum import Enum, auto
 from typing import NamedTuple
 
 from stepcheck.latex.formulas.context import Context
@@ -34,13 +35,25 @@ class Declaration(NamedTuple):
         return context.declaring(self.kind, found.name, weak=True) if found else context
 
 
+class Opening(Enum):
+    """How a case starts, which decides how soon it ends."""
+
+    ITEM = auto()  # \item
+    TITLE = auto()  # Case 1
+    STANDING = auto()  # Without loss of generality
+    SUPPOSITION = auto()  # Suppose that
+    WORDS = auto()  # Suppose that the run has stopped
+    PHRASE = auto()  # On good rounds
+    EVENT = auto()  # With high probability
+
+
 class Case(NamedTuple):
     """A part of a proof that has a supposition of its own."""
 
     outside: list[Fact]  # what is in force again when it ends
+    opening: Opening
     subjects: frozenset[str]
-    is_titled: bool  # as after "Case 1"
-    is_absurd: bool = False  # whether it is to lead to a contradiction
+    is_absurd: bool  # whether it is to lead to a contradiction
 
 
 @dataclass
@@ -50,11 +63,15 @@ class Scope:
     described: dict[str, int] = field(default_factory=dict)  # the line at which words tell of each stem
     fixed: set[str] = field(default_factory=set)  # stems that stand for one value, and do not run
     said: set[str] = field(default_factory=set)  # what a lemma may need: see `Fact.needs`
+    unusual: dict[str, str] = field(default_factory=dict)  # what the text makes of a stem, a norm or `log`
     cases: list[Case] = field(default_factory=list)
+    ranges: list[Fact] = field(default_factory=list)  # what the proof itself gave its names, by "let"
 
     def inner(self) -> Scope:
         """A copy, for an environment. What is said there is forgotten at its end."""
-        return Scope([*self.facts], {**self.kinds}, {**self.described}, {*self.fixed}, {*self.said})
+        return Scope(
+            [*self.facts], {**self.kinds}, {**self.described}, {*self.fixed}, {*self.said}, {**self.unusual}
+        )
 
     def add(self, fact: Fact) -> None:
         self.facts.append(fact)
@@ -66,6 +83,7 @@ class Scope:
 
     def forget(self, is_stale: Callable[[Fact], bool]) -> None:
         self.facts = [fact for fact in self.facts if not is_stale(fact)]
+        self.ranges = [fact for fact in self.ranges if not is_stale(fact)]
 
     def introduce(
         self, slots: Iterable[str], spared: Iterable[Fact] = (), *, is_assigned: bool = False
@@ -100,25 +118,47 @@ class Scope:
         self.introduce(slots & {slot for fact in self.of(Origin.DEFINED) for slot in fact.subjects})
 
     def open_case(
-        self, subjects: frozenset[str], *, is_titled: bool = False, is_absurd: bool = False
+        self, opening: Opening, subjects: frozenset[str] = frozenset(), *, is_absurd: bool = False
     ) -> None:
-        self.cases.append(Case([*self.facts], subjects, is_titled, is_absurd))
+        self.cases.append(Case([*self.facts], opening, subjects, is_absurd))
 
-    def close_case(self, which: Callable[[Case], bool]) -> bool:
-        """End the latest such case and those inside it, if there is one."""
+    def close_case(self, which: Callable[[Case], bool], *, surely: bool = True) -> bool:
+        """End the latest such case and those inside it, if there is one.
+
+        Unless it `surely` ends, its facts stay as ones that prove nothing but may explain a false link.
+        """
         for at in reversed(range(len(self.cases))):
             if which(self.cases[at]):
-                alive = set(self.facts)
-                self.facts = [fact for fact in self.cases[at].outside if fact in alive]
+                outside = set(self.cases[at].outside)
+                if all(
+                    case.opening in (Opening.WORDS, Opening.PHRASE) for case in self.cases[at:]
+                ):  # perhaps no case
+                    outside |= {fact for fact in self.facts if fact.labels}
+                self.facts = [
+                    fact if fact in outside or not fact.is_usable else replace(fact, is_usable=False)
+                    for fact in self.facts
+                    if fact in outside or not surely
+                ]
                 del self.cases[at:]
                 return True
         return False
+
+    def close_case_of(self, fact: Fact) -> None:
+        if fact in self.facts:
+            self.close_case(lambda case: fact not in case.outside and case.opening is not Opening.ITEM)
+
+    def on_an_event(self) -> set[Fact]:
+        """What may hold only for some outcomes."""
+        first = next((case for case in self.cases if case.opening is Opening.EVENT), None)
+        return set(self.facts).difference(first.outside) if first else set()
 
     def generalised(self, fact: Fact, *, points: bool = False) -> Fact:
         """What is said of x_t holds for each t in its range, unless the text has fixed t.
 
         With `points`, so too what is said of f(x) for each x.
         """
+        if fact.origin is not Origin.DEFINED and any(case.opening is Opening.PHRASE for case in self.cases):
+            return fact
         general = {name.key: name for name in fact.general}
         running = INDICES | set(re.findall(r"[_^]\{\(?([nm])\+1\)?\} =", fact.text))
         free = [

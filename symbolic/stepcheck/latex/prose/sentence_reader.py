@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from stepcheck.latex.formulas.chains import Chain, Step
 from stepcheck.latex.formulas.names import Name, letters, names_in
-from stepcheck.latex.prose.changes import changed_between_rows, changed_by, changed_in_prose
-from stepcheck.latex.prose.clauses import CONDITIONS, SUPPOSITIONS, Role, cues_in
+from stepcheck.latex.prose import cases
+from stepcheck.latex.prose.changes import changed_between_rows, changed_by, changed_in_prose, renamed
+from stepcheck.latex.prose.clauses import CONDITIONS, SUPPOSITIONS, Role
 from stepcheck.latex.prose.cues import cue
 from stepcheck.latex.prose.displays import Display
 from stepcheck.latex.prose.facts import INDICES, Fact, Origin, indices, names_of, sizes, stem
@@ -17,6 +18,7 @@ from stepcheck.latex.prose.guards import Guard, guards
 from stepcheck.latex.prose.saying import Said, as_definition, beside_the_rows, restated, row, said_in
 from stepcheck.latex.prose.scopes import Scope
 from stepcheck.latex.prose.sentences import Sentence
+from stepcheck.latex.prose.unusual import declared
 from stepcheck.latex.tex.tokens import split
 
 MAX_ROWS = 6  # of one chain that are kept one by one, beside the whole
@@ -48,20 +50,27 @@ class SentenceReader:
         self, displayed: Mapping[int, Sequence[Chain]], numbers: Mapping[Step, int], opening: Role
     ) -> Iterator[Place]:
         said = said_in(self.sentence, displayed, opening)
-        self._enter_case(said)
+        has_cases = self.kind in ("proof", "document", "aside")
+        if has_cases:
+            cases.enter(self.scope, self.sentence, said, self.kind)
+        some = (each for each in said if each.role is Role.EXISTS or each.clause.before.endswith("some "))
+        self.scope.fixed |= {name.stem for each in some for name in each.names} & INDICES
         over = guards(self.sentence, said, self.guard)
         self.guard = over[-1] if over else self.guard
         self.conditions = [guard for guard in dict.fromkeys(over) if guard.clauses]
+        conventions = dict(declared(self.sentence, said))
+        self.scope.unusual |= conventions
         done: set[int] = set()
         for at, each in enumerate(said):
             ahead = self._trailing(said, at) if each.clause.is_displayed else [at]
             for k in (k for k in ahead if k not in done):
                 done.add(k)
                 self._inline(said[k], over[k])
+            self.scope.unusual |= conventions
             if each.clause.is_displayed:
                 yield from self._display(each, over[at], numbers)
-        if self.sentence.says("absurd") and not self._supposes(said):
-            self.scope.close_case(lambda case: "item" not in case.subjects)
+        if has_cases:
+            cases.leave(self.scope, self.sentence, said, self.kind)
 
     def _trailing(self, said: Sequence[Said], at: int) -> Iterator[int]:
         """What follows a display and bears on it: "where s = r + c" or "since x < 1", not "so y > 0"."""
@@ -79,32 +88,6 @@ class SentenceReader:
             if clause.role in (Role.EXPLAINS, Role.ADDS, Role.EXISTS, Role.ASSERTS):
                 yield later
 
-    def _supposes(self, said: Sequence[Said]) -> bool:
-        return any(each.role is Role.SUPPOSES and (each.facts or each.chains) for each in said) or (
-            any(role is Role.SUPPOSES for _, role in cues_in(self.sentence.gaps[0]))
-            and self.sentence.says("absurd")
-        )
-
-    def _enter_case(self, said: Sequence[Said]) -> None:
-        """A case ends at the next one."""
-        scope, sentence = self.scope, self.sentence
-        if self.kind not in ("proof", "document", "aside"):
-            return
-        if sentence.says("after_cases"):
-            scope.close_case(lambda case: case is scope.cases[0])
-        elif sentence.opens_with("case"):
-            if not scope.close_case(lambda case: case.is_titled):
-                scope.close_case(lambda case: "item" not in case.subjects)
-            scope.open_case(frozenset(), is_titled=True, is_absurd=sentence.says("absurd"))
-            return
-        supposing = (each for each in said if each.role in (Role.SUPPOSES, *CONDITIONS))
-        subjects = frozenset(slot for each in supposing for fact in each.facts for slot in fact.subjects)
-        is_closed = scope.close_case(lambda case: bool(case.subjects & subjects))
-        if self._supposes(said) and not sentence.says("lasting"):
-            if sentence.says("afresh") and not is_closed and self.kind == "proof":
-                scope.close_case(lambda case: not case.is_titled and "item" not in case.subjects)
-            scope.open_case(subjects, is_absurd=sentence.says("absurd"))
-
     def _inline(self, said: Said, guard: Guard) -> None:
         scope, role = self.scope, said.role
         names = [stem(name) for name in said.names]
@@ -113,6 +96,8 @@ class SentenceReader:
         ):
             self._introduce(said)
         scope.change(changed_in_prose(said) - {slot for fact in self.own for slot in fact.subjects})
+        if slots := renamed(said):
+            scope.introduce(slots, self.own, is_assigned=True)
         for name, declaration in said.kinds if role is not Role.WITHHOLDS else ():
             scope.kinds[name] = (*(scope.kinds.get(name, ())[-2:] if declaration.kind else ()), declaration)
         if role in (Role.INTRODUCES, Role.EXPLAINS, *CONDITIONS):
@@ -132,15 +117,19 @@ class SentenceReader:
 
     def _introduce(self, said: Said) -> None:
         scope = self.scope
+        is_applied = any(found.parameters for found in names_of(said.tokens))
+        if is_applied and cue("sentences", "singles_out").search(said.clause.before):
+            return  # "Let x be such that f(x) = 0" is about the old f
         is_bound = any(token.text in ("<", ">", "\\le", "\\ge") for token in said.tokens)
         is_function = any(name.letter in "fgh" for name in said.names) and not is_bound
-        if not (
-            is_function and self.kind in ("statement", "proof")
-        ):  # "Let f be convex" adds to what is assumed
+        is_anew = self.kind == "proof" and cue("sentences", "universal").search(said.clause.after)
+        if is_anew or not is_function or self.kind not in ("statement", "proof"):  # "Let f be convex" adds
             scope.introduce((found.slot for found in names_of(said.tokens)), self.own)
         for name in map(stem, said.names):
-            scope.fixed.discard(name)
+            if not (self.kind == "proof" and self.sentence.opens_with("supposes_in_words")):
+                scope.fixed.discard(name)
             scope.described.pop(name, None)
+            scope.unusual.pop(name, None)
             if is_bound:
                 scope.kinds[name] = tuple(each for each in scope.kinds.get(name, ()) if each.kind == "random")
 
@@ -227,6 +216,9 @@ class SentenceReader:
                 self.claims += [each] * (not each.shown)
             else:
                 self.own.append(each)
+                is_a_value = each.origin is Origin.DEFINED and not letters(split(each.tokens, "=")[-1])
+                if self.kind == "proof" and role is Role.INTRODUCES and (is_a_value or not definition):
+                    scope.ranges.append(each)
                 (scope.define if each.origin is Origin.DEFINED else scope.add)(each)
 
 

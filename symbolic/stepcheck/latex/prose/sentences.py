@@ -16,6 +16,7 @@ MAX_FORMULAS = 60  # in one sentence
 MAX_ARGUMENT = 600  # tokens in a title or a footnote
 LEVELS = {"\\part": 0, "\\chapter": 0, "\\section": 1, "\\subsection": 2, "\\subsubsection": 3}
 ENDS_IN_A_STOP = re.compile(r"\.(\s|[}&]|\\[,;!\\]|\\(label|tag\*?) ?\{[^{}]*\}|\\[a-z]+|end)*$")
+NUMBERED = re.compile(r"\(? ?([ivx]+|[a-d]|\d|\ue000)\)(?! ?[,.])")  # "(ii)", or an arrow in brackets
 _SKIPPED = commands(
     "footnote footnotetext caption Comment COMMENT tcp tcc color textcolor includegraphics lean vspace "
     "hspace todo marginpar addcontentsline"
@@ -36,6 +37,7 @@ class Sentence:
     references: list[str] = field(default_factory=list)
     spans: list[tuple[str, str]] = field(default_factory=list)  # as in "Assumptions 1-3"
     cites: bool = False
+    starts_paragraph: bool = False
     place: tuple[str, int] = ("", 0)  # the file and line where it starts
 
     @property
@@ -116,6 +118,8 @@ class _Reader:
         sentence.text = " ".join(sentence.text.split())
         if sentence.text:
             yield sentence
+        else:
+            self._sentence.starts_paragraph = sentence.starts_paragraph
 
     def _formula(self, formula: Display) -> Iterator[Sentence]:
         sentence = self._sentence
@@ -167,6 +171,7 @@ class _Reader:
             self._sentence.text += " "  # a blank line before a display
         elif name in (PARAGRAPH, "\\item", "\\paragraph"):
             yield from self._finish()
+            self._sentence.starts_paragraph = True
             yield Mark("item" if name == "\\item" else "paragraph", token)
         elif _LINES.fullmatch(name) or name == "\\;":
             yield from self._finish()

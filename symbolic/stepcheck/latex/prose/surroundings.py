@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from stepcheck.latex.formulas.brackets import written
@@ -16,9 +16,10 @@ from stepcheck.latex.prose.guards import Guard
 from stepcheck.latex.prose.lemmas import Statement, as_lemmas, conditions_in_words
 from stepcheck.latex.prose.outline import Block, Outline
 from stepcheck.latex.prose.ranking import ranked
-from stepcheck.latex.prose.scopes import Declaration, Scope
+from stepcheck.latex.prose.scopes import Declaration, Opening, Scope
 from stepcheck.latex.prose.sentence_reader import Place, SentenceReader
 from stepcheck.latex.prose.sentences import LEVELS, Mark, Sentence, keys, sentences
+from stepcheck.latex.prose.unusual import CONSTANTS, misreadings
 from stepcheck.latex.tex.tokens import Token
 
 MAX_LEMMAS = 40  # the latest ones, which a proof may use without a reference
@@ -43,6 +44,8 @@ class Surroundings:
     is_known: bool = False  # whether something was said before of the name on its left
     has_coordinates: bool = False  # whether the dimensions of its vectors matter
     number: int = -1  # as in `Fact.links`
+    doubts: tuple[str, ...] = ()  # where the text gives its notation a meaning that is not read
+    renamed: frozenset[str] = frozenset()  # which of e and pi it has given another meaning in words
 
 
 def surroundings(
@@ -94,12 +97,14 @@ class _Referee:
                 branches += part.name == "\\if" or -(part.name == "\\endif")
                 branches = branches or int(part.name != "\\endif")
             elif part.kind == "item" and is_list:
-                scope.close_case(lambda case: "item" in case.subjects)
-                scope.open_case(frozenset(["item"]))
+                scope.close_case(lambda case: case.opening is Opening.ITEM)
+                scope.open_case(Opening.ITEM)
+            elif part.kind == "item" and owner in self._statements:
+                self._statements[owner].start_part()
             if isinstance(part, Mark) and part.kind in ("item", "heading"):
                 guard = Guard()
         if is_list:
-            scope.close_case(lambda case: "item" in case.subjects)
+            scope.close_case(lambda case: case.opening is Opening.ITEM)
 
     def _heading(self, mark: Mark, scope: Scope) -> None:
         """Notation outlives its section. Suppositions do if it sets the stage, and rows never."""
@@ -273,7 +278,7 @@ class _Referee:
     def _at(self, place: Place, sentence: Sentence, scope: Scope, owner: Block) -> Surroundings:
         near = [*sentence.references, *keys(place.display.tokens)]
         cited = self._cited([*near, *self._referred[-12:]])
-        facts = [*self._lemmas(scope, cited), *place.facts]
+        facts = [*self._lemmas(scope, cited), *self._sure(place, scope)]
         chosen, unread = ranked(place.step.tokens, facts, set(near), set(self._referred))
         names = stems(place.step.tokens)
         every = sorted(names.union(*(fact.stems for fact in chosen)))
@@ -301,7 +306,22 @@ class _Referee:
                 or any("\\cdot" in written(x.tokens) for x in kinds)
             ),
             self._numbers[place.step],
+            tuple(misreadings(place.step, scope.unusual)),
+            frozenset(CONSTANTS).intersection(scope.unusual),
         )
+
+    def _sure(self, place: Place, scope: Scope) -> Iterator[Fact]:
+        """The prose cannot vouch for the claim in hand, and what holds on an event does not on average."""
+        goals = [
+            c for block in self._open if block in self._statements for c in self._statements[block].claims
+        ]
+        partial = scope.on_an_event() if _CHANCE.search(written(place.step.tokens)) else set()
+        for fact in place.facts:
+            is_the_goal = fact.origin is Origin.ASSERTED and any(fact.text == goal.text for goal in goals)
+            is_partial = fact in partial and not (
+                fact.is_setting and fact.subjects or _CHANCE.search(fact.text)
+            )
+            yield replace(fact, is_usable=False) if is_the_goal or is_partial else fact
 
     def _cited(self, labels: Sequence[str]) -> list[Fact]:
         found = [fact for label in labels for fact in self._equations.get(label, ())]
