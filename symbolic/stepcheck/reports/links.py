@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from stepcheck.display import blocks as b
-from stepcheck.latex.documents.links import FAILURES, Link, Use
+from stepcheck.latex.documents.links import FAILURES, UNDER, Link, Use
 
 MEANINGS = {
     "proved": "needs nothing from the document, other than its stepcheck comments",
@@ -58,7 +58,9 @@ def notes(link: Link, anchor: Callable[[Use], str] = lambda _: "") -> Iterator[b
         line = f"line {use.line}"
         doubt: list[b.Inline] = [", which is ", mark(use.status)] if use.status else []
         yield ["uses ", b.Link(line, anchor(use)) if anchor(use) else line, ": ", formula(use.text), *doubt]
-    if link.assumed and link.verdict != "unchecked":
-        yield [f"assuming that {', '.join(link.assumed)}"]
+    if link.assumptions:
+        yield [link.assumptions]
     for warning in link.notable_warnings:
         yield [f"warning: {warning}"]
+    if link.conditions and not link.reason:
+        yield [UNDER]

@@ -77,7 +77,7 @@ class Terminal:
     def _link(self, result: Result) -> None:
         """The row as its author typed it, and then what was found."""
         link = result.link
-        typed = " ".join((link.typed or link.source).split())
+        typed = " ".join((link.typed or link.source).split()).removesuffix("\\\\").rstrip()
         self._heading(
             place(result.file, result.line), result.verdict, _colour(result), _titled(result, typed)
         )

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from stepcheck.derivation.results.verdict import Verdict
 
 COMMENT = "% stepcheck:"
+UNDER = "it holds under these conditions; if they are meant, paste:"
 FAILURES = ("refuted", "undefined", "vacuous")
 VERDICTS = ("proved", "follows", "conditional", "cited", "suspect", *FAILURES, "unknown", "unchecked")
 _ARBITRARY = re.compile("is read as (an unknown function($|; declare)|arbitrary)")
@@ -26,7 +27,15 @@ class Use(NamedTuple):
     status: str = ""  # empty for what is supposed or shown; else "suspect", "conditional" or "unchecked"
 
     def __str__(self) -> str:
-        return f"line {self.line}: {self.text}" + f" (which is {self.status})" * bool(self.status)
+        return f"line {self.line}: {_in_words(self.text)}" + f" (which is {self.status})" * bool(self.status)
+
+
+def _in_words(latex: str) -> str:
+    """`f\\text{ is convex}` as it is typed in the prose: `$f$ is convex`."""
+    parts = re.split(r"\\text\{([^{}]*)\}", latex)
+    if len(parts) == 1 or any(part.count("{") != part.count("}") or "\\begin" in part for part in parts):
+        return latex
+    return "".join(part if k % 2 or not part else f"${part.strip()}$" for k, part in enumerate(parts)).strip()
 
 
 class Edit(NamedTuple):
@@ -101,15 +110,18 @@ class Link:
         return [
             *([self.reason] if self.reason else []),
             *([f"at {', '.join(self.values)}"] if self.witness else []),
+            *[UNDER] * bool(self.conditions and not self.reason),
             *self.conditions,
             *(f"uses {use}" for use in self.uses),
-            *(
-                [f"assuming that {', '.join(self.assumed)}"]
-                if self.assumed and self.verdict != "unchecked"
-                else []
-            ),
+            *filter(None, [self.assumptions]),
             *(f"warning: {warning}" for warning in self.notable_warnings),
         ]
+
+    @property
+    def assumptions(self) -> str:
+        """What is taken for granted, as a phrase."""
+        listed = re.sub(r"\bDifferentiable\(([^(),]+)\)", r"\1 is differentiable", ", ".join(self.assumed))
+        return f"assuming that {listed}" if listed and self.verdict != "unchecked" else ""
 
     @property
     def notable_warnings(self) -> list[str]:

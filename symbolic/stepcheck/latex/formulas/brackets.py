@@ -140,5 +140,6 @@ def _written(token: Token, sized: bool) -> str:
         return f"\\mathrm{{{token.data}}}"
     if text in (PROSE, ENVIRONMENT):
         words = re.sub(r"[\\{}$&#^_%~]", " ", token.data)
-        return f"\\text{{ {words} }}" if text == PROSE else f"\\text{{[{words}]}}"
+        gap = " " * (not words.startswith("-"))  # as in L-smooth
+        return f"\\text{{{gap}{words} }}" if text == PROSE else f"\\text{{[{words}]}}"
     return f" {text} " if text in n.RELATIONS or text in n.ARROWS else text
