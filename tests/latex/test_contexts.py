@@ -78,3 +78,18 @@ def test_a_task_can_be_judged_alone_and_elsewhere(tmp_path):
     expander.open(tmp_path / "a.tex")
     with in_process():
         assert judge(pickle.loads(pickle.dumps(tasks(expander)[-1]))).verdict == "follows"
+
+
+def test_the_rows_before_an_arrow_are_claims(links):
+    rows = "(a + b)^2 - b^2 &= a^2 + 2ab \\\\\n &= a(a + b) \\\\\n \\implies (a + b)^2 &= a(a + b) + b^2"
+    first, slip, _ = links(rf"\begin{{align}} {rows} \end{{align}}")
+    assert (first.verdict, slip.verdict) == ("proved", "suspect")
+
+
+def test_a_report_has_the_row_alone_and_a_property_in_words(links):
+    rows = "g(u) - g(v) &= -(g(v) - g(u)) \\\\\n &\\le K |u - v|"
+    link = links(
+        expanded(rf"lemma{{Let $g$ be $K$-Lipschitz.}} proof{{\begin{{align}} {rows} \end{{align}}}}")
+    )[1]
+    assert link.typed.startswith(r"&\le K")
+    assert "uses line 1: $g$ is $K$-Lipschitz" in link.details()

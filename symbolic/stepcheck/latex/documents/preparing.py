@@ -178,7 +178,8 @@ class _Preparer:
             sign.file, sign.line, written(step.tokens), label=step.label, position=position, sides=sides
         )
         around = self._around.get(step, Surroundings())
-        link = replace(link, typed=self._typed(step.tokens), statement=around.title)
+        own = [sign, *step.right] if position else step.tokens  # its left side is the row before
+        link = replace(link, typed=self._typed(own), statement=around.title)
         if display.undecided:
             record_definition(self._glossary, setting, chain, step)
             return Task(replace(link, reason=display.undecided))
@@ -196,7 +197,8 @@ class _Preparer:
         is_definition = record_definition(self._glossary, setting, chain, step)
         if sign.text == n.DEFINED_AS and not (chain.conditions or step.conditions):
             self._suppose(Phrase(step.tokens, Role.DEFINES, sign.line, context), display)
-        if chain.is_premise:
+        is_derived = len({each.sign.line for each in chain.steps}) > 1 and not context.is_complete
+        if chain.is_premise and not is_derived:  # after a chain of several rows, an arrow says "therefore"
             link = replace(link, reason=PREMISE, is_claim=False)
             is_supposed = is_definition or is_bound(chain.tokens)
             return Task(link, question, may_be_claimed=not is_supposed)

@@ -15,6 +15,7 @@ from stepcheck.latex.tex.tokens import END, GROUP, PROSE, WORD, Cursor, Token, T
 
 MAX_DEPTH = 40
 LABEL, ENVIRONMENT = "label", "environment"
+_WIDE = ("\\ ", "~", "\\;")
 
 
 def tidy(tokens: Tokens) -> list[Token]:
@@ -79,7 +80,8 @@ def _without_code_marks(tokens: Tokens) -> Tokens:
 def _next(cursor: Cursor) -> list[Token]:
     token = cursor.take()
     if token.text in layout.SPACES:
-        return []
+        is_wide = token.text in _WIDE and cursor.peek(-2).text in _WIDE
+        return [token.becomes("\\quad")] * (is_wide and cursor.peek().text == "(")  # it sets off a remark
     return _HANDLERS[token.text](token, cursor) if token.text in _HANDLERS else [token]
 
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from stepcheck.latex.formulas.brackets import nest, written
 from stepcheck.latex.formulas.names import Name, letters
 from stepcheck.latex.formulas.properties import stated
+from stepcheck.latex.formulas.relations import has_relation
 from stepcheck.latex.formulas.tidying import tidy
 from stepcheck.latex.prose.cues import FORMULA, cue, pattern, table
 from stepcheck.latex.prose.facts import defined, named
@@ -18,8 +19,13 @@ from stepcheck.latex.tex.tokens import Token, Tokens, split, tokenize
 
 KINDS = ("random", "vector", "matrix")
 _BOUNDS = {"positive": "> 0", "nonnegative": "\\ge 0", "integer": "\\in \\mathbb{Z}"}
+_MOMENTS = {"mean": "\\mathbb{E}", "variance": "\\mathrm{Var}"}
 _TURNS = ("with", "has", "have", "of", "с")  # after these, a property may be that of something else
 _ON_A_PART = re.compile(r" ?(on|in|over|near|around|at|for|when|if|only|(with )?respect|w\.r\.t|на)\b", re.I)
+_WITH_MOMENTS = re.compile(
+    rf" (?:has|have|(?:is|be) an? (?:[\w-]+ )?random variable(?: on {FORMULA})? with)"
+    rf" mean (?P<mean>{FORMULA}|zero)(?: and variance (?P<variance>{FORMULA}))?(?=[,.;]|$| and)"
+)
 _LIPSCHITZ_GRADIENT = re.compile(
     r"\\lVert\\nabla(?P<f>[A-Za-z])\((?P<x>.+)\)-\\nabla(?P=f)\((?P<y>.+)\)\\rVert(_2)?\\le"
     r"(?P<L>\\?[A-Za-z]+(_\w)?)(\\cdot)?\\lVert((?P=x)-(?P=y)|(?P=y)-(?P=x))\\rVert(_2)?"
@@ -28,13 +34,15 @@ _LIPSCHITZ_GRADIENT = re.compile(
 
 class Description(NamedTuple):
     subject: Tokens
-    word: str  # a key of the properties in `cues.toml`, or "measurable"
+    word: str  # a key of the properties in `cues.toml`, "measurable", "mean" or "variance"
     constant: Tokens = ()
 
     def formulas(self) -> Iterator[Tokens]:
         """As hypotheses. The constant of a property is positive, by custom."""
         if self.word in _BOUNDS:
             yield from _bounded(self.subject, _BOUNDS[self.word])
+        elif self.word in _MOMENTS:
+            yield typed(f"{_MOMENTS[self.word]}[{written(self.subject)}] = {written(self.constant)}")
         elif self.word not in KINDS:
             word = "minimises" if self.word == "minimiser" else self.word
             yield stated(self.subject, word, self.constant) if self.constant else stated(self.subject, word)
@@ -80,6 +88,7 @@ def descriptions(sentence: Sentence, formulas: Sequence[Tokens]) -> list[list[De
         found[-1] += [
             x for x in _sorts(text[: place.start()], text[place.end() :], subject) if x not in found[-1]
         ]
+        found[-1] += _moments(text[place.end() :], subject, formulas) if is_list else []
         found[-1] += _known(text[: place.start()], text[place.end() :], subject, formulas)
     return found
 
@@ -125,7 +134,8 @@ def _after(text: str, starts: dict[int, re.Match[str]], at: int) -> list[re.Matc
         at = word.end()
     if re.match(f" ?{FORMULA}", text[at:]):  # "... is convex and a positive constant $c$"
         joints = [k for k, word in enumerate(run) if cue("sentences", "joins").fullmatch(word[0]) and k]
-        return run[: joints[-1]] if joints else run
+        joints += [k for k, word in enumerate(run) if word[0] == "with"]
+        return run[: max(joints)] if joints else run
     return run
 
 
@@ -133,6 +143,8 @@ def _properties(
     text: str, run: Sequence[re.Match[str]], formulas: Sequence[Tokens]
 ) -> Iterator[tuple[str, Tokens]]:
     has_turned = False
+    if run and cue("sentences", "alternative").match(text[run[-1].end() :].lstrip()):  # "convex or concave"
+        run = run[:-1]
     for word in run:
         has_turned = has_turned or word[0].lower() in _TURNS
         if word.lastgroup in ("copula", "fillers"):
@@ -189,6 +201,15 @@ def predicate(after: str) -> str:
     """What the words after a name say that it is: "a square matrix"."""
     match = re.match(rf"(?:,? (?:and )?{FORMULA})*(?: \w+)? (?:is|are|be) ((?:[\w-]+ ?)+)", after)
     return re.split(r"\b(?:of|with|in|on|for|that|and|from|to|by|such|whose)\b", match[1])[0] if match else ""
+
+
+def _moments(after: str, subject: Tokens, formulas: Sequence[Tokens]) -> Iterator[Description]:
+    """ "$X$ is a random variable with mean $m$ and variance $v$"."""
+    match = _WITH_MOMENTS.match(after) if defined(subject) else None
+    for word, value in match.groupdict().items() if match else ():
+        tokens = () if not value else typed("0") if value == "zero" else _formula(value, formulas)
+        if tokens and not has_relation(tokens):
+            yield Description(subject, word, tokens)
 
 
 def _known(before: str, after: str, subject: Tokens, formulas: Sequence[Tokens]) -> list[Description]:

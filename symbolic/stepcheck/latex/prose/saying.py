@@ -28,6 +28,7 @@ from stepcheck.latex.prose.sentences import Sentence
 from stepcheck.latex.tex.tokens import Token, Tokens, split
 
 _SPACE = re.compile(r".* \\in \\mathbb\{[RS]\}(_\S+)?\^(?![*+]|\{[*+]).+|.*:.* \\to .*")
+_REGULARITY = re.compile(r"[fghF] \\in (\\mathcal\{C\}|C)\^([12]|\{?\\infty\}?)(\(\\mathbb\{R\}[^()]*\))?")
 _DEFINING = (n.DEFINED_AS, n.DEFINES, "\\leftarrow")
 _QUANTIFIERS = {"\\forall": Role.QUANTIFIES, "\\exists": Role.EXISTS}
 _JOINED = {"=": 0, "\\le": 1, "<": 2, "\\ge": -1, ">": -2, n.DEFINED_AS: 0, n.DEFINES: 0}
@@ -102,7 +103,7 @@ def _read(said: Said, words: Sequence[Description]) -> None:
         counts = re.findall(r"(?:\\mathbb\{R\}\^\{?|\\cdot ?)([a-zA-Z])(?=\\cdot|\}|$| )", text)
         bounds = (_fact(typed(f"{count} \\ge 1"), place) for count in dict.fromkeys(counts))
         said.facts += [replace(bound, shown=text, subjects=frozenset(), in_words=True) for bound in bounds]
-    elif any(token.text in n.RELATIONS for token in tokens):
+    elif any(token.text in n.RELATIONS for token in tokens) and not _REGULARITY.fullmatch(text):
         said.facts += [_fact(part, place) for part in _statements(tokens)]
     for description in words:
         if description.word in KINDS:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -13,7 +14,7 @@ from stepcheck.latex.prose.changes import changed_between_rows, changed_by, chan
 from stepcheck.latex.prose.clauses import CONDITIONS, SUPPOSITIONS, Role
 from stepcheck.latex.prose.cues import cue
 from stepcheck.latex.prose.displays import Display
-from stepcheck.latex.prose.facts import INDICES, Fact, Origin, indices, names_of, sizes, stem
+from stepcheck.latex.prose.facts import INDICES, Fact, Origin, defined, indices, names_of, sizes, stem, stems
 from stepcheck.latex.prose.guards import Guard, guards
 from stepcheck.latex.prose.saying import Said, as_definition, beside_the_rows, restated, row, said_in
 from stepcheck.latex.prose.scopes import Scope
@@ -107,7 +108,9 @@ class SentenceReader:
             scope.described |= dict.fromkeys(names, said.clause.formula.opening.line)
         if role is Role.EXISTS or (said.is_explained and role is not Role.QUANTIFIES):
             scope.fixed |= {name.stem for name in said.names if not name.subscript}
-        is_picked = role is Role.CHOOSES and cue("sentences", "singles_out").match(said.clause.after.lstrip())
+        is_picked = role in (Role.CHOOSES, Role.INTRODUCES) and cue("sentences", "singles_out").match(
+            said.clause.after.lstrip()
+        )
         if is_picked or self.sentence.says("inducts"):
             scope.fixed |= {name.stem for name in said.names if not name.subscript} & INDICES
         if role not in (Role.ASSERTS, Role.WITHHOLDS):
@@ -159,7 +162,7 @@ class SentenceReader:
             ]
             rows: list[Fact] = []
             for step in chain.steps:
-                facts = [*outer, *self._local, *guard.facts, *rows[-MAX_ROWS:]]
+                facts = [*outer, *self._local, *guard.facts, *rows[-MAX_ROWS:] * (not _is_a_range(chain))]
                 yield Place(display, step, facts, is_supposed and len(chain.steps) == 1, guard.is_unread)
                 self.scope.change(changed_by(step, is_first=step is chain.steps[0]))
                 rows += filter(None, [row(chain, [step], numbers, display)])
@@ -183,6 +186,7 @@ class SentenceReader:
         is_supposed &= may_define or self.kind in ("assumption", "statement")
         is_new = self.kind != "proof" or not any(fact.subjects & other.subjects for other in scope.facts)
         is_bare = is_row and said.clause.cue is None and self.kind != "statement" and is_new
+        is_bare |= role is Role.MENTIONS and self.kind == "document" and _is_a_recursion(fact)
         is_case = role is Role.SUPPOSES and self.kind == "proof"
         plainly = is_supposed or is_bare or self.kind == "definition"
         definition = as_definition(fact, explicitly=not plainly) if may_define and not is_case else None
@@ -220,6 +224,20 @@ class SentenceReader:
                 if self.kind == "proof" and role is Role.INTRODUCES and (is_a_value or not definition):
                     scope.ranges.append(each)
                 (scope.define if each.origin is Origin.DEFINED else scope.add)(each)
+
+
+def _is_a_range(chain: Chain) -> bool:
+    """In `a \\le x \\le b`, one bound on the name says nothing of the other."""
+    bounds = [step for step in chain.steps if step.sign.text != "="]
+    if len(bounds) != 2 or not (found := defined(bounds[1].left)):
+        return False
+    return not found.parameters and stem(found.name) not in stems([*bounds[0].left, *bounds[1].right])
+
+
+def _is_a_recursion(fact: Fact) -> bool:
+    """Whatever its verb, "we run $x_{t+1} = x_t - g_t$" gives a rule."""
+    match = re.match(r"(.+?)([_^])\{\(?([a-z])\+1\)?\} = (.+)", fact.text)
+    return bool(match and re.search(rf"{re.escape(match[1] + match[2])}(\{{\()?{match[3]}", match[4]))
 
 
 def _may_be_derived(said: Said) -> bool:

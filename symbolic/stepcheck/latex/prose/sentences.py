@@ -181,10 +181,24 @@ class _Reader:
             self._arguments()
         elif _BRANCHES.fullmatch(name):
             yield from self._finish()
-            yield Mark("branch", token, name.lower())
+            yield from self._branch(token)
         else:
             self._sentence.text += " " * (token.spaced or not name[1:].isalpha())
             yield Mark("command", token, name)
+
+    def _branch(self, token: Token) -> Iterator[Sentence | Mark]:
+        """In algorithm2e the body is an argument, and no command ends it."""
+        start, name = self._at, token.text.lower()
+        arguments = [found for _ in range(3) if (found := self._argument())]
+        bodies = [] if name == "\\endif" else arguments[name.endswith("if") :]
+        if not bodies:
+            self._at = start
+            yield Mark("branch", token, name)
+            return
+        yield Mark("branch", token, "\\if")
+        for body in bodies:
+            yield from sentences(body)
+        yield Mark("branch", token, "\\endif")
 
     def _reference(self, command: str) -> None:
         sentence = self._sentence
