@@ -13,11 +13,11 @@ import click
 import stepcheck_proofs
 from stepcheck.audit import STATUSES, Audit, Finding, run
 from stepcheck.errors import InputError
-from stepcheck.reports.ledger import Ledger, read_ledger
+from stepcheck.reports.ledger import stored_ledger
 from stepcheck.reports.text import printable
 from stepcheck.runs.audits import Row, audited
 from stepcheck.runs.pool import cores
-from stepcheck.site.texts import Text, bundled_texts, short_answer
+from stepcheck.site.texts import Answer, Text, bundled_texts, short_answer
 
 COLOURS = {"proved": "green", "derived": "green", "cited": "blue", "refuted": "red", "unsupported": "yellow"}
 STATUS_WIDTH = max(map(len, STATUSES))
@@ -47,7 +47,7 @@ def command(
     chosen = [s for s in stepcheck_proofs.statements(prefix or trust or "") if trust in (None, s.id)]
     if not chosen:
         raise InputError(_not_found(prefix, trust))
-    ledger = read_ledger(stepcheck_proofs.LEDGER) if stepcheck_proofs.LEDGER.exists() else Ledger()
+    ledger = stored_ledger(stepcheck_proofs.LEDGER)
     if trust or graph:
         audit = run(chosen, certificates=ledger.certificates)
         if as_json:
@@ -63,11 +63,9 @@ def command(
             click.echo(json.dumps(row))
     else:
         _table(rows)
-        statuses = {
-            s.id: Finding(s, row["status"], (), (), (), 0) for s, row in zip(chosen, rows, strict=True)
-        }
+        statuses = {declared: row["status"] for declared, row in zip(chosen, rows, strict=True)}
         for text in bundled_texts(prefix):
-            _short_answer(Audit(tuple(statuses), statuses, {}), text)
+            _short_answer(short_answer(statuses, text), text)
     ctx.exit(0 if all(row["as_expected"] for row in rows) else 1)
 
 
@@ -112,19 +110,18 @@ def _table(rows: list[Row]) -> None:
     click.echo("For what a statement says and rests on: stepcheck audit --trust ID")
 
 
-def _short_answer(audit: Audit, text: Text) -> None:
-    answer = short_answer(audit, text)
+def _short_answer(answer: Answer, text: Text) -> None:
     click.echo("\n" + click.style(text.question, bold=True))
     if answer.usable:
         click.echo(click.style("You can use", fg="green") + ", under the reading and the hypotheses of each:")
-    for finding in answer.usable:
-        click.echo(f"  {_wrapped(finding.statement.title, 4)}")
+    for declared in answer.usable:
+        click.echo(f"  {_wrapped(declared.title, 4)}")
     if answer.fallen:
         click.echo(click.style("Do not use as stated here:", fg="red"))
-    for finding, repairs in answer.fallen:
-        click.echo(f"  {_wrapped(finding.statement.title, 4)}")
+    for declared, repairs in answer.fallen:
+        click.echo(f"  {_wrapped(declared.title, 4)}")
         for repair in repairs:
-            click.echo(f"      {_wrapped(f'instead: {repair.statement.title}', 8)}")
+            click.echo(f"      {_wrapped(f'instead: {repair.title}', 8)}")
 
 
 def _trust_report(audit: Audit, finding: Finding) -> None:

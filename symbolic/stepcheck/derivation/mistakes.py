@@ -133,9 +133,6 @@ def _namesakes(claim: Term, given: Sequence[Term]) -> Iterator[str]:
         for x in names
         if x.sort.takes == "integer" or x.sort.base in _ARRAYS and x.sort.shape
     }
-    if not sequences:
-        return
-    indices = {spelled(x.name) for x in subterms(claim, *given) if x.op == "var" and x.sort == "integer"}
     for x in names:
         stem, subscripts = _subscripts(x)
         if (
@@ -145,7 +142,8 @@ def _namesakes(claim: Term, given: Sequence[Term]) -> Iterator[str]:
             and len(subscripts) == 1
         ):
             (place,) = subscripts
-            if place.isdigit() or place in indices:
+            indices = (i for i in subterms(claim, *given) if i.op == "var" and i.sort == "integer")
+            if place.isdigit() or any(spelled(i.name) == place for i in indices):
                 yield f"{x} is a variable of its own, and has nothing to do with {sequences[stem]}[{place}]"
 
 

@@ -10,6 +10,7 @@ from __future__ import annotations
 import json
 from collections.abc import Callable, Mapping
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 from stepcheck.errors import RuleError, StepcheckError
@@ -65,15 +66,20 @@ def _encode_term(t: Term, terms: dict[Term, int]) -> Any:
     return list(t.data) if t.op == "var" else [t.op, *(terms[arg] for arg in t.args)]
 
 
+@lru_cache(1024)
+def _decode_number(text: str) -> Term:
+    return decimal(Fraction(*(int(part, 16) for part in text.split("/"))))
+
+
 def _decode_term(row: Any, terms: list[Term]) -> Term:
     if isinstance(row, str):
-        return decimal(Fraction(*(int(part, 16) for part in row.split("/"))))
+        return _decode_number(row)
     op, *parts = row
     if len(parts) == 1 and isinstance(parts[0], str):
         return variable(op, parts[0])
     if op == "let":
         return make("let", (terms[parts[0]],), parts[1])
-    return make(op, tuple(map(terms.__getitem__, parts)))
+    return make(op, tuple([terms[k] for k in parts]))
 
 
 def read(text: str, fact: Callable[..., Sequent]) -> Sequent:

@@ -126,6 +126,8 @@ class Reals:
 
     def integer(self, x: Real) -> int:
         """A condition of the domain: x is an integer, and this one."""
+        if isinstance(x, fmpq) and x.q == 1:
+            return int(x.p)
         whole = self.floor(x)
         if isinstance(whole, Inexact):
             raise Unsure

@@ -504,6 +504,8 @@ class Scope:
 
     def _equal(self, a: Real | int, b: Real | int) -> bool:
         self.model.spend(1)
+        if isinstance(a, (int, fmpq)) and isinstance(b, (int, fmpq)):
+            return bool(a == b)
         sides = (fmpq(x) if isinstance(x, int) else x for x in (a, b))
         return identical(indicator(self.model.compare("eq", *sides)), ONE)
 

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator
 from stepcheck.kernel.rules import Sequent
 from stepcheck.terms.meaning import plain
 from stepcheck.terms.operators.analysis import CONVERGENCE
-from stepcheck.terms.substitution import nameless, substitute, subterms
+from stepcheck.terms.substitution import nameless, substitute, subterms, variables
 from stepcheck.terms.templates import conditions
 from stepcheck.terms.term import Term, variable
 
@@ -21,7 +21,7 @@ _MEMBER = variable("", "member")  # no claim can name it
 def unstated_suprema(stated: Iterable[Term], proof: Sequent) -> list[Term]:
     """The proof's suprema that could be infinite for a reason that none in the stated formulas has."""
     stated = list(stated)
-    if not any(x.sort.gives_class for formula in (*stated, *proof.hypotheses) for x in formula.free):
+    if not any(x.sort.gives_class for x in variables(*stated, *proof.hypotheses)):
         return []
     known = {pole for sup in _suprema(map(plain, stated)) for pole in _poles(sup)}
     found = []

@@ -112,6 +112,7 @@ def _innermost(x: Term, value: Any) -> list[Any]:
     ]
 
 
+@cache
 def _mentions(sort: Sort, *names: str) -> bool:
     return sort in names or any(part and _mentions(part, *names) for part in (sort.takes, sort.gives))
 

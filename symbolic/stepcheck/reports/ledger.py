@@ -102,9 +102,13 @@ def read_ledger(path: Path) -> Ledger:
     return ledger
 
 
+def stored_ledger(path: Path) -> Ledger:
+    """It is empty if there is no such file."""
+    return read_ledger(path) if path.exists() else Ledger()
+
+
 def stored_certificates(path: Path) -> dict[str, str]:
-    """The certificates of a ledger by key, or none if there is no such file."""
-    return read_ledger(path).certificates if path.exists() else {}
+    return stored_ledger(path).certificates
 
 
 def _version(line: str, file: str) -> int:

@@ -26,7 +26,7 @@ def overview(audit: Audit, text: Text, menu: Mapping[str, str]) -> str:
         menu,
         audit=audit,
         source=text.source,
-        answer=short_answer(audit, text),
+        answer=short_answer({found.statement: found.status for found in audit.findings.values()}, text),
         counts={status: counts[status] for status in reversed(STATUSES) if counts[status]},
         sections=sections,
         conclusions=conclusions,

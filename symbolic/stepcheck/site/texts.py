@@ -12,7 +12,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from stepcheck.audit import Audit, Finding, Statement, collect
+from stepcheck.audit import Statement, collect
 from stepcheck.errors import InputError
 
 HOLDS = ("proved", "derived", "cited")
@@ -32,19 +32,18 @@ class Text:
 
 
 class Answer(NamedTuple):
-    usable: list[Finding]
-    fallen: list[tuple[Finding, list[Finding]]]  # each with the repairs that hold
+    usable: list[Statement[Any]]
+    fallen: list[tuple[Statement[Any], list[Statement[Any]]]]  # each with the repairs that hold
 
 
-def short_answer(audit: Audit, text: Text) -> Answer:
-    headlines = [audit[id] for id in text.headlines if audit[id].status != "remark"]
-    usable = {id for id, finding in audit.findings.items() if finding.status in HOLDS}
-    fallen = [
-        (finding, [audit[id] for id in finding.statement.repair if id in usable])
-        for finding in headlines
-        if finding.id not in usable
-    ]
-    return Answer([finding for finding in headlines if finding.id in usable], fallen)
+def short_answer(statuses: Mapping[Statement[Any], str], text: Text) -> Answer:
+    claims = {declared.id: declared for declared, status in statuses.items() if status != "remark"}
+    usable = {id: declared for id, declared in claims.items() if statuses[declared] in HOLDS}
+    fallen = [claims[id] for id in text.headlines if id in claims and id not in usable]
+    return Answer(
+        [usable[id] for id in text.headlines if id in usable],
+        [(declared, [usable[id] for id in declared.repair if id in usable]) for declared in fallen],
+    )
 
 
 _BUNDLED = {

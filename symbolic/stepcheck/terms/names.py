@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import unicodedata
+from functools import lru_cache
 
 _LOWER = (
     "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho sigma tau "
@@ -14,6 +15,7 @@ GREEK = dict(zip("αβγδεζηθικλμνξοπρστυφχψω" + "ΓΔΘΛ�
 _SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓᵦᵧᵨᵩᵪ"
 
 
+@lru_cache(4096)
 def spelled(name: str) -> str:
     """The name as it would be typed in ASCII: `δ₁` is `delta_1`."""
     if name.isascii():

@@ -53,7 +53,13 @@ def _visited(terms: Sequence[Term], enter: Callable[[Term], bool] | None) -> Ite
 
 def variables(*terms: Term) -> list[Term]:
     """The free variables, in order of name."""
-    return sorted(set[Term]().union(*[term.free for term in terms]), key=attrgetter("data"))
+    free = terms[0].free if len(terms) == 1 else frozenset().union(*[term.free for term in terms])
+    return list(_by_name(free))
+
+
+@lru_cache(4096)
+def _by_name(free: frozenset[Term]) -> tuple[Term, ...]:
+    return tuple(sorted(free, key=attrgetter("data")))
 
 
 def fresh(name: str, kind: str, avoid: Iterable[Term]) -> Term:

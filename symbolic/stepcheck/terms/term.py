@@ -252,10 +252,14 @@ def _literal(op: str, args: tuple[Term, ...], data: Any) -> Fraction | None:
     return None
 
 
+@lru_cache(1024)
+def _integer(n: int) -> Term:
+    return -make("number", (), -n) if n < 0 else make("number", (), n)
+
+
 def number(value: int | Fraction) -> Term:
     """A rational as one would type it: 3, -3, 1/3 or -1/3."""
-    top = make("number", (), abs(value.numerator))
-    top = make("neg", (top,)) if value < 0 else top
+    top = _integer(value.numerator)
     return top if value.denominator == 1 else make("div", (top, make("number", (), value.denominator)))
 
 

@@ -19,8 +19,9 @@ from flint import arb, fmpq
 from stepcheck.kernel.constraints import ANY, NEGATIVE, NIL, POSITIVE, SIGNS
 from stepcheck.search import refutation
 from stepcheck.search.algebra import conjuncts, is_relation
-from stepcheck.search.engine.budget import Budget
+from stepcheck.search.engine.budget import MILLISECOND, Budget
 from stepcheck.search.refutation import floats
+from stepcheck.search.refutation.cells import is_scalar
 from stepcheck.terms.build import Indicator
 from stepcheck.terms.operators import OPERATORS
 from stepcheck.terms.substitution import variables
@@ -28,6 +29,7 @@ from stepcheck.terms.term import Term, make
 
 Sample = dict[Term, Any]
 WANTED, ENOUGH = 24, 10
+DEAR = 60 * MILLISECOND  # finite models are not drawn before the search has cost as much as they may
 BETWEEN = (0.5, 0.97, 0.1, 0.75, 0.01, 0.3, 0.9)  # where a new variable goes, between its bounds
 
 _BALLS: dict[str, Callable[..., Any]] = {
@@ -164,6 +166,9 @@ class Probe:
         return [None] * len(self.points)
 
     def plausible(self, formula: Term) -> bool:
+        is_early = self.budget.spent < DEAR and "points" not in vars(self)
+        if is_early and not all(map(is_scalar, formula.free)):
+            return True
         return False not in self.truths(formula)
 
     def finite(self, t: Term) -> bool:
