@@ -10,12 +10,14 @@ equation is factored, and each factor is solved as a polynomial in the one subte
 
 from __future__ import annotations
 
+import math
 from collections.abc import Collection, Iterator
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
 from stepcheck.errors import RuleError
-from stepcheck.kernel.polynomials import Polynomial, Ratio, added, ratio, solved
+from stepcheck.kernel.polynomials import MAX_EXPONENT, Polynomial, Ratio, added, ratio, solved
 from stepcheck.search.algebra import (
     atoms,
     coefficients,
@@ -30,12 +32,13 @@ from stepcheck.terms.build import ONE, ZERO, Eq, log, sqrt
 from stepcheck.terms.meaning import HALF, plain
 from stepcheck.terms.operators import OPERATORS
 from stepcheck.terms.signature import fits
-from stepcheck.terms.substitution import substitute, subterms
+from stepcheck.terms.substitution import REMEMBERED, substitute, subterms
 from stepcheck.terms.templates import inverses
 from stepcheck.terms.term import Term, number, variable
 
 MAX_SOLUTIONS = 6
 MAX_SIZE = 400  # in nodes: a larger term is not factored
+MAX_MONOMIALS = 150  # nor is one that may multiply out to more
 
 
 class Solution(NamedTuple):
@@ -98,7 +101,7 @@ class _Unknown(NamedTuple):
         elif t.op in ("Min", "Max") or (t.op == "mul" and y is ZERO):
             for holder in holders:
                 yield from self.isolate(holder, y, 0)
-        elif holders and t.size <= MAX_SIZE:
+        elif holders and t.size <= MAX_SIZE and _multiplied_out(t - y)[0] <= MAX_MONOMIALS:
             yield from self.factored(t, y, slope)
 
     def inverted(self, t: Term, part: Term, y: Term) -> list[tuple[Term, int]]:
@@ -153,6 +156,21 @@ class _Unknown(NamedTuple):
                 if [atom for atom in atoms(x) if u in atom.free] == [u]:
                     for value in zeros(ratio(substitute(p.term, {root: u, self.x: x})), u):
                         yield Solution(substitute(x, {u: value}), 0)
+
+
+@lru_cache(REMEMBERED)
+def _multiplied_out(t: Term) -> tuple[int, int]:
+    """At most how many monomials the term has above, and below, once it is one fraction."""
+    if t.op in ("neg", "let"):
+        return _multiplied_out(t.args[0])
+    if t.op == "pow" and (n := t.args[1].value) is not None and n.denominator == 1 and abs(n) <= MAX_EXPONENT:
+        a, b = (math.comb(k + abs(int(n)) - 1, k - 1) for k in _multiplied_out(t.args[0]))
+        return (a, b) if n > 0 else (b, a)
+    if t.op not in ("add", "sub", "mul", "div"):
+        return 1, 1
+    (a, b), (c, d) = map(_multiplied_out, t.args)
+    above, below = {"mul": (a * c, b * d), "div": (a * d, b * c)}.get(t.op, (a * d + c * b, b * d))
+    return min(above, MAX_MONOMIALS + 1), min(below, MAX_MONOMIALS + 1)
 
 
 def _log_of(atom: Term) -> Term:
