@@ -271,7 +271,7 @@ def _congruent(a: Term, b: Term, pairs: set[tuple[Term, ...]], seen: set[tuple[T
 def fact(name: str, *values: Term | tuple[Term, Term]) -> Term:
     """⊢ the entry of the table, at these values of its variables."""
     _require(name in TABLE, f"there is no fact {name!r}")
-    return _at(TABLE[name].formula, TABLE[name].parameters, values)
+    return at_values(TABLE[name].formula, TABLE[name].parameters, values)
 
 
 @_rule
@@ -283,11 +283,13 @@ def instance(premise: Sequent, variables: tuple[Term, ...], *values: Term | tupl
     _require(
         not any(x.sort.gives_class for x in formula.free), "what is proved of suprema does not carry over"
     )
-    return _at(formula, variables, values)
+    return at_values(formula, variables, values)
 
 
 @lru_cache(4096)
-def _at(formula: Term, variables: tuple[Term, ...], values: tuple[Term | tuple[Term, Term], ...]) -> Term:
+def at_values(
+    formula: Term, variables: tuple[Term, ...], values: tuple[Term | tuple[Term, Term], ...]
+) -> Term:
     _require(len(values) == len(variables), f"there must be {len(variables)} values")
     found = instantiate(formula, dict(zip(variables, values, strict=True)), pointwise=_is_pointwise(formula))
     return _with_plain_sets(found) if any(x.sort == "set" for x in variables) else found

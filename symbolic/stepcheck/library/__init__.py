@@ -14,7 +14,7 @@ from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
-from stepcheck.errors import RuleError
+from stepcheck.errors import InputError, RuleError
 from stepcheck.kernel import certificate, rules
 from stepcheck.kernel.facts import TABLE
 from stepcheck.kernel.facts.entry import Fact, merged
@@ -72,6 +72,14 @@ def fact(name: str, *values: Term | tuple[Term, Term]) -> Sequent:
     if name in LEMMAS:
         return rules.instance(proved(name), LEMMAS[name].parameters, *values)
     return rules.fact(name, *values)
+
+
+def stated(name: str, *values: Term | tuple[Term, Term]) -> Term:
+    """What `fact` would prove. No certificate is replayed for it."""
+    try:
+        return rules.at_values(FACTS[name].formula, FACTS[name].parameters, values)
+    except InputError as error:
+        raise RuleError(f"{name}: {error}") from None
 
 
 @cache

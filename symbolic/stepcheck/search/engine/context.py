@@ -374,7 +374,7 @@ class Context:
         for signs in (POSITIVE, NEGATIVE):
             if proof := self.by_signs(compared(t, signs)):
                 return signs, proof
-        seen = self.probe.seen(t)
+        seen = 0 if self.probe.is_too_early(t) else self.probe.seen(t)
         for signs in (NIL, POSITIVE, NEGATIVE, POSITIVE | NIL, NEGATIVE | NIL):
             goal = compared(t, signs)
             if not seen & ~signs and (proof := self.by_signs(goal) or self._with_solver(goal)):

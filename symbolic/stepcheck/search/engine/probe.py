@@ -29,7 +29,7 @@ from stepcheck.terms.term import Term, make
 
 Sample = dict[Term, Any]
 WANTED, ENOUGH = 24, 10
-DEAR = 60 * MILLISECOND  # finite models are not drawn before the search has cost as much as they may
+DEAR = 60 * MILLISECOND  # what finite models may cost
 BETWEEN = (0.5, 0.97, 0.1, 0.75, 0.01, 0.3, 0.9)  # where a new variable goes, between its bounds
 
 _BALLS: dict[str, Callable[..., Any]] = {
@@ -166,10 +166,12 @@ class Probe:
         return [None] * len(self.points)
 
     def plausible(self, formula: Term) -> bool:
-        is_early = self.budget.spent < DEAR and "points" not in vars(self)
-        if is_early and not all(map(is_scalar, formula.free)):
-            return True
-        return False not in self.truths(formula)
+        return self.is_too_early(formula) or False not in self.truths(formula)
+
+    def is_too_early(self, t: Term) -> bool:
+        """Whether the term needs finite models, and drawing them would cost more than all search so far."""
+        is_drawn = "points" in vars(self)
+        return self.budget.spent < DEAR and not is_drawn and not all(map(is_scalar, t.free))
 
     def finite(self, t: Term) -> bool:
         """Whether the term has a value at most of the points."""

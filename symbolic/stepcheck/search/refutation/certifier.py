@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import NamedTuple
 
 from flint import arb
@@ -92,8 +92,7 @@ class Certifier:
             return False  # long numbers come close by being extreme, and the prover is slow on them
         if len(formula.free) > 4 or (formula.free and formula.size > 500):
             return False
-        closed = reduce(All, variables(formula), formula)
-        return truth(closed, {}, guess=guesses) != "false"
+        return _may_hold(formula)
 
     def _ask(self, formula: Term) -> bool:
         if formula not in self._proved and self._prove is not None and self._is_plausible(formula):
@@ -118,6 +117,11 @@ class Certifier:
                     recipe[x], found = value, better
                     break
         return found
+
+
+@lru_cache(64)
+def _may_hold(formula: Term) -> bool:
+    return truth(reduce(All, variables(formula), formula), {}, guess=guesses) != "false"
 
 
 def _simpler(value: Term) -> Iterator[Term]:

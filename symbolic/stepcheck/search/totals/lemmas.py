@@ -35,7 +35,7 @@ FOR_A_GUARD = 200 * MILLISECOND
 
 
 class Lemma(NamedTuple):
-    instance: Sequent
+    instance: Callable[[], Sequent]  # most are never wanted
     key: Hashable  # the same for instances that say the same
     claim: Term | None  # in normal form; None if the solver's model cannot tell whether it holds
     adds_terms: bool
@@ -58,7 +58,7 @@ def _nested(survey: Survey) -> Iterator[Instance]:
             within = Survey(own.scope.inner, total >= 0, [total], {})
             for name in (name for name in triggered_facts() if not library.FACTS[name].guard):
                 for _, values in within.triggered(name) if not is_speculative(name) else ():
-                    if oriented(claim := library.fact(name, *values).claim):
+                    if oriented(claim := library.stated(name, *values)):
                         yield own.scope.instance("nonnegative", gap_of(claim))
 
 
@@ -84,15 +84,11 @@ class Lemmas:
     def read(self, query: Query, survey: Survey, family: Family) -> Iterator[Lemma]:
         for name, values in family(survey):
             self.ctx.budget.charge(150)
-            instance = library.fact(name, *values)
-            claim = survey.reading(instance.claim)
+            stated, instance = library.stated(name, *values), partial(library.fact, name, *values)
+            claim = survey.reading(stated)
             new = {a.op for a in all_atoms(claim) if a not in query.atoms} if claim is not None else {"Sum"}
             # The model has 0 for what it lacks, and nothing else is known of an inner product or an entry.
-            key = (
-                nameless(instance.claim)
-                if claim is None
-                else (name, frozenset(map(_shape, relations(claim))))
-            )
+            key = nameless(stated) if claim is None else (name, frozenset(map(_shape, relations(claim))))
             yield Lemma(
                 instance, key, claim if new <= {"dot", "at"} else None, bool(new & (STRUCTURE | {"at"}))
             )
@@ -108,7 +104,7 @@ class Lemmas:
                 if claim is None or query.model.violates(claim):
                     self.tried.add(key)
                     spent, units = budget.spent, min(self.for_a_guard, SHARE * budget.left)
-                    proof = budget.within(units, partial(survey.prove, instance))
+                    proof = budget.within(units, partial(survey.prove, instance()))
                     if budget.spent - spent >= units:  # the samples may be misleading
                         self.for_a_guard //= 2
                     yield proof and self.ctx.normalised(proof)
