@@ -291,7 +291,7 @@ class Context:
         return proof
 
     def _with_solver(self, goal: Term) -> Sequent | None:
-        if not self.probe.plausible(goal):
+        if not self.probe.is_worth_trying(goal):
             return None
         return self.budget.within(QUICK, lambda: self.tools.solve_cheaply(self, goal))
 

@@ -28,7 +28,7 @@ from stepcheck.terms.substitution import variables
 from stepcheck.terms.term import Term, make
 
 Sample = dict[Term, Any]
-WANTED, ENOUGH = 24, 10
+WANTED, MODELS, ENOUGH = 24, 12, 10  # a finite model costs more than a point of numbers
 DEAR = 60 * MILLISECOND  # what finite models may cost
 BETWEEN = (0.5, 0.97, 0.1, 0.75, 0.01, 0.3, 0.9)  # where a new variable goes, between its bounds
 
@@ -57,7 +57,8 @@ class Probe:
         def find() -> list[Sample]:
             parts = [part for formula in formulas for part in conjuncts(formula)]
             budget.charge(1500 + 20 * sum(part.size for part in parts))
-            found = refutation.samples(parts, variables(*parts, *others), WANTED)
+            every = variables(*parts, *others)
+            found = refutation.samples(parts, every, WANTED if all(map(is_scalar, every)) else MODELS)
             return cls(budget, found.copy, _error(formulas)).where(parts)
 
         return cls(budget, find, _error(formulas))
@@ -166,7 +167,10 @@ class Probe:
         return [None] * len(self.points)
 
     def plausible(self, formula: Term) -> bool:
-        return self.is_too_early(formula) or False not in self.truths(formula)
+        return False not in self.truths(formula)
+
+    def is_worth_trying(self, goal: Term) -> bool:
+        return self.is_too_early(goal) or self.plausible(goal)
 
     def is_too_early(self, t: Term) -> bool:
         """Whether the term needs finite models, and drawing them would cost more than all search so far."""

@@ -73,7 +73,7 @@ def prove(methods: Sequence[Method], ctx: Context, goal: Term) -> Sequent | None
     if proof := ctx.via_normal(goal, ctx.by_signs):
         return proof
     effort = ctx.budget.left
-    if effort <= 2 * ctx.unproved.get(goal, 0) or not ctx.probe.plausible(ctx.normal(goal)):
+    if effort <= 2 * ctx.unproved.get(goal, 0) or not ctx.probe.is_worth_trying(ctx.normal(goal)):
         return None
     present = frozenset[str]().union(*map(operators, [goal, *ctx.formulas]))
     usable = (method for method in methods if _applies(ctx, method, present))

@@ -41,7 +41,6 @@ from stepcheck.terms.substitution import variables as variables_of
 from stepcheck.terms.term import Term
 
 __all__ = ["Witness", "confirm", "from_json", "inside", "refute", "samples", "to_json"]
-MOST_MODELS = 12  # among the samples: a finite model costs as much as many points
 
 
 def refute(
@@ -140,7 +139,6 @@ def samples(given: Sequence[Term], variables: Iterable[Term], count: int) -> lis
         for t in subterms(f)
     ):
         return points  # an equation between vectors in each cell at each time is too much to solve
-    count = min(count, MOST_MODELS)
     tries = 10 if any(x.sort == "set" for x in every) else 4  # many choices of sets allow no point
     for shape in islice(Shapes(given, FALSE, every).small(), 1, tries):
         with suppress(Unsure):
