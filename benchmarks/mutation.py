@@ -256,7 +256,7 @@ def fates(chosen: Sequence[Mutant], jobs: int) -> Iterator[tuple[Mutant, str]]:
         import_module(module.name)
     for text in dict.fromkeys(mutant.file.partition("/")[0] for mutant in chosen):
         original, own = Original(text), [mutant for mutant in chosen if mutant.file.startswith(f"{text}/")]
-        for mutant in own:
+        for mutant in own:  # so that each copy finds them cached
             importers(mutant.file)
         with ThreadPoolExecutor(jobs) as threads:
             yield from zip(own, threads.map(apart, [original] * len(own), own), strict=True)
