@@ -145,7 +145,13 @@ def _inert(text: str) -> str:
     return re.sub(r"^( *):(?=:)", r"\1: ", printable(shortened(text, 2000))).replace("##[", "## [")
 
 
-def summary(verdicts: Counter[str]) -> str:
+def amount(total: int, links: int) -> str:
+    """Such as "2 steps and 3 links", where `links` of the total are those of documents."""
+    steps = [counted(total - links, "step")] * (total > links or not links)
+    return " and ".join([*steps, *[counted(links, "link")] * bool(links)])
+
+
+def summary(verdicts: Counter[str], links: int = 0) -> str:
     """Such as "3 steps: 2 proved, 1 refuted"."""
     parts = ", ".join(f"{count} {verdict}" for verdict, count in verdicts.most_common())
-    return counted(verdicts.total(), "step") + (f": {parts}" if parts else "")
+    return amount(verdicts.total(), links) + (f": {parts}" if parts else "")

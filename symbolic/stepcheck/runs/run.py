@@ -15,7 +15,7 @@ from stepcheck.reports.changes import compare, upgrade_note
 from stepcheck.reports.junit import JUnit
 from stepcheck.reports.ledger import VERSION, DamagedLedger, Ledger, read_ledger, write_ledger
 from stepcheck.reports.result import Address, Change, Fault, Result, shown
-from stepcheck.reports.terminal import Terminal, summary
+from stepcheck.reports.terminal import Terminal, amount, summary
 from stepcheck.reports.text import counted
 from stepcheck.runs.discovery import DOCUMENTS, SUFFIXES, Found, find_files
 from stepcheck.runs.pool import Pool
@@ -35,6 +35,7 @@ class Run:
         self.lines: dict[Address, int | None] = {}
         self.verdicts: Counter[str] = Counter()
         self.checked = self.failed = self.changed = self.bad = self.stopped = 0
+        self.links = self.failed_links = 0
 
     def status(self) -> int:
         """Check everything, write the reports, and give the exit status."""
@@ -105,6 +106,8 @@ class Run:
             self.verdicts[item.verdict] += 1
             self.checked += item.checked or item.link is not None  # an unread link fails only a strict run
             self.failed += not item.passed
+            self.links += item.link is not None
+            self.failed_links += item.link is not None and not item.passed
             if self.settings.lock:
                 self.ledger.add(item)
                 self.lines[item.address] = item.line
@@ -142,7 +145,7 @@ class Run:
             more = f" and {len(names) - 5} more" if len(names) > 5 else ""
             self.terminal.say(f"Not run, because they do not use stepcheck: {', '.join(names[:5])}{more}.")
         troubles = [
-            self.failed and f"{counted(self.failed, 'step')} failed",
+            self.failed and f"{amount(self.failed, self.failed_links)} failed",
             self.changed and f"{counted(self.changed, 'ledger entry', 'ledger entries')} failed",
             self.bad and counted(self.bad, "input error"),
             self.stopped and ("the run is incomplete" if self.checked else "nothing was checked"),
@@ -150,4 +153,4 @@ class Run:
         ending = ", ".join(text for text in troubles if text)
         outcome = f"FAILED: {ending}." if ending else "Passed."
         more = " Add --all to list every link." if self.terminal.unlisted else ""
-        self.terminal.say(f"{summary(self.verdicts)}. {outcome}{more}")
+        self.terminal.say(f"{summary(self.verdicts, self.links)}. {outcome}{more}")
