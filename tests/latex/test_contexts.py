@@ -66,6 +66,27 @@ def test_a_use_says_when_it_is_itself_in_doubt(links, row, status):
     assert (link.verdict, [use.status for use in link.uses]) == ("follows", [status])
 
 
+def test_a_use_that_follows_from_a_suspect_row_is_in_doubt_too(links):
+    rows = r"(a + b)^2 &= a^2 + ab + b^2 \\ &= a(a + 2b) + b^2 \\ &= (a - b)^2"
+    *_, last = links(rf"\begin{{align}} {rows} \end{{align}}".replace(r"\\", "\\\\\n"))
+    assert (last.verdict, {use.status for use in last.uses}) == ("follows", {"suspect"})
+
+
+@pytest.mark.parametrize(
+    ("side", "verdict"), [("(a - b)^2 + 2ab", "unchecked"), ("(a - b)(a + 2b) + ab", "suspect")]
+)
+def test_one_slip_is_one_alarm(links, side, verdict):
+    first, second = links(f"\\begin{{align}} 2ab + c &\\le a^2 - b^2 + c \\\\\n&= {side} + c \\end{{align}}")
+    assert (first.verdict, second.verdict) == ("suspect", verdict)
+    assert ("once the slip in line 1 is mended" in second.reason) == (verdict == "unchecked")
+
+
+def test_what_is_assumed_is_shown_with_the_symbols_of_the_author(links):
+    [link] = links(r"\[ \|\nabla f(x^*)\| \ge 0 \]")
+    assert link.assumptions == "assuming that $x^*$ is a vector, $f$ is differentiable"
+    assert link.as_json()["assumed"][0] == "x_star is a vector"
+
+
 def test_a_proof_is_shown_with_its_title_and_no_warning_that_a_function_is_arbitrary(links):
     [link] = links(expanded(r"lemma{[For $L$-fold sums] Let $a > 0$.} proof{\[ g(u) + a > g(u) \]}"))
     assert (link.verdict, link.statement) == ("follows", "Lemma at line 1 (For L-fold sums)")

@@ -59,7 +59,7 @@ def notes(link: Link, anchor: Callable[[Use], str] = lambda _: "") -> Iterator[b
         doubt: list[b.Inline] = [", which is ", mark(use.status)] if use.status else []
         yield ["uses ", b.Link(line, anchor(use)) if anchor(use) else line, ": ", formula(use.text), *doubt]
     if link.assumptions:
-        yield [link.assumptions]
+        yield [formula(part) if at % 2 else part for at, part in enumerate(link.assumptions.split("$"))]
     for warning in link.notable_warnings:
         yield [f"warning: {warning}"]
     if link.conditions and not link.reason:

@@ -36,7 +36,7 @@ def one_by_one(batch: Sequence[Task]) -> Iterable[Link]:
 
 
 def check_displays(expander: Expander, judge_all: Judge = one_by_one) -> list[Link]:
-    """`judge_all` is called with all the tasks, and again with any that have lost a lemma."""
+    """`judge_all` is called with all the tasks, and again with any that a suspect bears on."""
     prepared = tasks(expander)
     links = related(prepared, list(judge_all(prepared)), judge_all)
     for link in links:

@@ -33,6 +33,7 @@ def as_read(link: Link, question: Question, problem: Problem | None = None) -> L
         typeset=problem.latex(problem.term),
         given=(*map(problem.text, stated), *named),
         assumed=(*problem.assumed, *map(problem.text, problem.implied)),
+        granted=(*problem.inferred, *map(problem.phrase, problem.implied)),
         warnings=tuple(dict.fromkeys([*map(str, question.warnings), *problem.warnings])),
         is_opaque=problem.is_opaque,
     )

@@ -76,6 +76,8 @@ class Link:
     typeset: str = ""  # the reading, in LaTeX with the author's symbols
     values: tuple[str, ...] = ()  # the witness for a reader, such as "x = 1" for each variable
     point: tuple[str, ...] = ()  # the same in LaTeX
+    granted: tuple[str, ...] = ()  # `assumed` for a reader, with the author's symbols between dollar signs
+    mended: str = ""  # its right side after the edit, in LaTeX, if the edit is there
 
     @property
     def hypotheses(self) -> tuple[str, ...]:
@@ -120,7 +122,7 @@ class Link:
     @property
     def assumptions(self) -> str:
         """What is taken for granted, as a phrase."""
-        listed = re.sub(r"\bDifferentiable\(([^(),]+)\)", r"\1 is differentiable", ", ".join(self.assumed))
+        listed = ", ".join(self.granted)
         return f"assuming that {listed}" if listed and self.verdict != "unchecked" else ""
 
     @property

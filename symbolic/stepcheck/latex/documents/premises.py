@@ -201,6 +201,8 @@ def _unrolls(rule: Term, terms: Terms) -> bool:
 def _needed_by(term: Term) -> list[Term]:
     if term.op == "div" and term.args[1].op not in ("pow", "exp"):
         return [call("ne", term.args[1], ZERO)]
+    if term.op == "div" and term.args[1].op == "pow" and term.args[1].args[1].sort == "integer":
+        return [call("ne", term.args[1].args[0], ZERO)] * ((term.args[1].args[1].value or 0) > 0)
     if term.op == "log" or (term.op == "pow" and term.args[1].value is None):
         return [term.args[0] > 0]
     if term.op == "sqrt":

@@ -105,6 +105,7 @@ class Referee:
         return replace(self.link, verdict="proved", result=proof.result)
 
     def _shown(self, proof: Proof) -> Link:
+        proof = self._without_guesses(proof)
         problem, used = self.premises.problem, uses(proof.premises)
         link = as_read(self.link, self.question, problem)
         if doubt := self._against(proof):
@@ -113,10 +114,24 @@ class Referee:
             return replace(link, verdict="proved", result=proof.result)
         if not used or any(premise.is_guessed for premise in proof.premises):
             return self._conditional(link, proof)
-        presupposed = [problem.text(premise.term) for premise in proof.premises if not premise.fact]
+        presupposed = [premise.term for premise in proof.premises if not premise.fact]
         return replace(
-            link, verdict="follows", result=proof.result, uses=used, assumed=(*link.assumed, *presupposed)
+            link,
+            verdict="follows",
+            result=proof.result,
+            uses=used,
+            assumed=(*link.assumed, *map(problem.text, presupposed)),
+            granted=(*link.granted, *map(problem.phrase, presupposed)),
         )
+
+    def _without_guesses(self, proof: Proof) -> Proof:
+        """A guessed sign may only have shown what the notation presupposes, such as a nonzero denominator."""
+        stated = [premise for premise in proof.premises if not premise.is_guessed]
+        if not (uses(stated) and self.premises.presupposed) or stated == proof.premises:
+            return proof
+        stated = list(dict.fromkeys([*stated, *self.premises.presupposed]))
+        found = None if self.search.failure(stated) else self.search.attempt(stated)
+        return self.search.pruned(found) if found and uses(found.premises) else proof
 
     def _conditional(self, link: Link, proof: Proof) -> Link:
         conditions, used = self.conditions, uses(proof.premises)

@@ -56,6 +56,8 @@ def suspected(
         change = change._replace(old=values.restored(change.old), new=values.restored(change.new))
         edit = _as_typed(change, premises.problem)
         link = replace(link, reason=f"false as it stands; it {edit}", edit=edit, uses=uses(proof.premises))
+        if change.claim.args[1] is not search.claim.args[1]:
+            link = replace(link, mended=premises.problem.latex(values.restored(change.claim.args[1])))
     elif _is_all_read(premises, around):
         link = replace(link, reason="false at a point that satisfies all that the text says of its names")
     else:

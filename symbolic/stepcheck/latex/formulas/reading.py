@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -66,6 +67,7 @@ class Problem(Reading):
     definitions: tuple[str, ...]  # the keys of those that were put in
     implied: tuple[Term, ...] = ()  # what the notation of the claim takes for granted
     facts: tuple[Fact | None, ...] = ()  # None for one that cannot be read with the rest
+    inferred: tuple[str, ...] = ()  # `assumed`, with the author's symbols
 
     @property
     def is_opaque(self) -> bool:
@@ -84,6 +86,14 @@ class Problem(Reading):
     def text(self, term: Term) -> str:
         """A term in the syntax of claims, where a part that has no name of its own keeps its LaTeX."""
         return as_text(term, self.symbols)
+
+    def phrase(self, condition: Term) -> str:
+        """A condition as it would stand in the author's prose."""
+        if condition.op == "Differentiable" and len(condition.args) == 1:
+            function = condition.args[0]
+            symbol = self.symbols.get(function)
+            return f"${_bare(spelling(symbol) if symbol else self.latex(function))}$ is differentiable"
+        return f"${' '.join(self.latex(condition).split())}$"
 
     def witness(self, values: Mapping[str, Any] | None, *, latex: bool = False) -> dict[str, Any] | None:
         """A witness with the names that `text` shows, or with their LaTeX."""
@@ -120,15 +130,16 @@ def read_problem(
     choices = tuple(dict.fromkeys(choice for part in parts for choice in part.choices))
     shown = [*doubts, *(choice.warning for choice in choices if choice.key not in (ODD_ROOT, ODD_POWER))]
     doubts += _unknown_parts(symbols)
-    assumed = [
-        f"{shown_name(x, symbol)} is {'an' if x.kind == 'integer' else 'a'} {_in_words(x)}"
+    kinds = [
+        (x, symbol, f"is {'an' if x.kind == 'integer' else 'a'} {_in_words(x)}")
         for x, symbol in symbols.items()
         if not symbol.declared and symbol.shape != "function" and _in_words(x)
     ]
     return Problem(
         term,
         warnings=tuple(dict.fromkeys(map(str, shown))),
-        assumed=tuple(assumed),
+        assumed=tuple(f"{shown_name(x, symbol)} {kind}" for x, symbol, kind in kinds),
+        inferred=tuple(f"${_bare(spelling(symbol))}$ {kind}" for _, symbol, kind in kinds),
         given=(*hypotheses, *taken),
         symbols=symbols | _symbols(scope, *(fact.term for fact in read if fact)),
         choices=choices,
@@ -143,6 +154,11 @@ def read_problem(
 
 def _symbols(scope: Scope, *terms: Term) -> dict[Term, Symbol]:
     return {x: scope.symbols[x] for x in variables(*terms) if x in scope.symbols}
+
+
+def _bare(latex: str) -> str:
+    """A function without its empty places."""
+    return re.sub(r"(\\left)?\((\{?\\cdot ?\}?,? ?)+(\\right)?\)$", "", latex)
 
 
 def _in_words(x: Term) -> str:
