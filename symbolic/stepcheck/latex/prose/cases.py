@@ -19,6 +19,7 @@ from stepcheck.latex.prose.guards import is_harmless
 from stepcheck.latex.prose.saying import Said
 from stepcheck.latex.prose.scopes import Case, Opening, Scope
 from stepcheck.latex.prose.sentences import NUMBERED, Sentence
+from stepcheck.latex.prose.wording import is_plain
 from stepcheck.latex.tex.tokens import split
 
 _NUMBER = re.compile(r"-?\d+(\.\d+)?")
@@ -60,6 +61,18 @@ def leave(scope: Scope, sentence: Sentence, said: Sequence[Said], kind: str) -> 
         _close_latest(scope, is_denied=False)
     elif kind == "proof" and sentence.says("settles"):
         scope.close_case(lambda case: case.opening is Opening.SUPPOSITION, surely=False)
+        if sentence.opens_with("proves"):
+            scope.close_case(lambda case: case.opening is Opening.TITLE, surely=False)
+    elif kind == "proof" and _may_refute(sentence, said):
+        _close_brief(scope, Opening.SUPPOSITION, Opening.WORDS)
+
+
+def _may_refute(sentence: Sentence, said: Sequence[Said]) -> bool:
+    """As "But $a < 2$" and "Then $a > 2$, which violates the lemma" do."""
+    is_remarked = (
+        bool(said) and sentence.gaps[-1].startswith(",") and not is_plain(Sentence(sentence.gaps[-1]))
+    )
+    return not _supposes(sentence, said) and (is_remarked or sentence.opens_with("objects"))
 
 
 def _close_latest(scope: Scope, *, is_denied: bool) -> None:
@@ -77,9 +90,9 @@ def _leave(scope: Scope, sentence: Sentence, said: Sequence[Said]) -> None:
         _close_latest(scope, is_denied=True)
     elif is_framed or sentence.says("parts") or NUMBERED.match(sentence.text):
         _close_brief(scope, Opening.SUPPOSITION, Opening.WORDS, Opening.PHRASE)
-    elif not _goes_on(sentence, said):
+    elif sentence.says("anew") or not _goes_on(sentence, said):
         _close_brief(scope, Opening.SUPPOSITION)
-    if sentence.opens_with("sums_up") or (sentence.starts_paragraph and sentence.text.startswith("Finally")):
+    if sentence.opens_with("sums_up") or _starts_afresh(sentence):
         scope.close_case(lambda case: case.opening is Opening.TITLE, surely=False)
     for each in said:
         if each.role in CONDITIONS and not each.facts and (is_framed or each.role is Role.QUANTIFIES):
@@ -90,11 +103,20 @@ def _leave(scope: Scope, sentence: Sentence, said: Sequence[Said]) -> None:
                 _give_way(scope, fact)
 
 
+def _starts_afresh(sentence: Sentence) -> bool:
+    """Whether it starts a paragraph that is not seen to belong to the case before."""
+    is_unknown = bool(sentence.formulas) and not (is_plain(sentence) or sentence.opens_with("case"))
+    is_last = sentence.text.startswith("Finally") or sentence.opens_with("combines")
+    return sentence.starts_paragraph and (is_unknown or is_last)
+
+
 def _goes_on(sentence: Sentence, said: Sequence[Said]) -> bool:
     """Whether it is seen to draw on the sentence before, or at least to go on deriving."""
+    if not said and any(role is Role.INTRODUCES for _, role in cues_in(sentence.text)):
+        return False  # "So we consider larger samples"
     if sentence.opens_with("concludes") or sentence.opens_with("recalls"):
         return True
-    if not any(each.facts or each.chains for each in said):
+    if not (any(each.facts or each.chains for each in said) and is_plain(sentence, any_reason=True)):
         return False
     is_led = sentence.opens_with("goes_on")
     return is_led or (

@@ -101,6 +101,7 @@ def _is_limited(said: Sequence[Said], at: int) -> bool:
         later.facts or later.kinds or later.chains or len(words.split()) == 1
         for later in said[at + 1 : at + 2]
     )
+    is_read &= not (cue("sentences", "locates").match(words) and said[at + 1 :] and said[at + 1].facts)
     return bool(cue("sentences", "narrows").match(words)) and (
         bool(cue("sentences", "excepts").search(phrase))
         or not (is_read or is_harmless(phrase) or cue("sentences", "witness").search(phrase))

@@ -59,8 +59,13 @@ class Statement:
         sentence = reader.sentence
         if NUMBERED.match(sentence.text):
             self.start_part()
+        if reader.conditions and sentence.says("narrows_further"):  # so a claim in words came before
+            self._claiming += not (self._claiming or sentence is next(iter(self.block.sentences())))
+        claimed = {name for claim in self.claims for name in claim.stems}
         for fact in reader.own:
-            is_shared = not self._claiming or fact.origin is Origin.DEFINED
+            # "In particular, choosing $a = 1$ gives ..."
+            is_an_instance = bool(reader.claims) and not claimed.isdisjoint(stems(fact.tokens[:1]))
+            is_shared = not self._claiming or (fact.origin is Origin.DEFINED and not is_an_instance)
             (self.hypotheses if is_shared else self.later).append(fact)
         if not self._claiming:
             self._guards += reader.conditions

@@ -51,7 +51,8 @@ def ranked(
         setting += sorted(found, key=weight, reverse=True)[: MAX_SETTING - len(setting)]
         reached = reached.union(*(fact.names for fact in setting))
     chosen = {fact.text for fact in (*setting, *results)}
-    unread = [fact for fact in facts if fact.text not in chosen and fact.origin is not Origin.LEMMA]
+    unread = [fact for fact in facts if fact.text not in chosen or (fact.general and not fact.is_usable)]
+    unread = [fact for fact in unread if fact.origin is not Origin.LEMMA]
     unread = [fact for fact in unread if fact.names & names and (not fact.is_usable or fact.names <= names)]
     return (*setting, *results), tuple(sorted(unread, key=weight, reverse=True)[:MAX_UNREAD])
 

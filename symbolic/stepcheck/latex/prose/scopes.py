@@ -66,12 +66,27 @@ class Scope:
     unusual: dict[str, str] = field(default_factory=dict)  # what the text makes of a stem, a norm or `log`
     cases: list[Case] = field(default_factory=list)
     ranges: list[Fact] = field(default_factory=list)  # what the proof itself gave its names, by "let"
+    values: list[Fact] = field(default_factory=list)  # chosen for this part of the proof
+    spent: list[Fact] = field(default_factory=list)  # chosen for one consequence, which has been drawn
+    passage: set[Fact] | None = None  # claimed since words that may say when; None if there were none
+    follows_a_remark: bool = False  # whether those words were a remark, which bears only on a "hence"
+    since_title: set[Fact] | None = None
+    left: set[Fact] = field(
+        default_factory=set
+    )  # of earlier passages; only a sentence that combines has them
 
     def inner(self) -> Scope:
         """A copy, for an environment. What is said there is forgotten at its end."""
-        return Scope(
+        inner = Scope(
             [*self.facts], {**self.kinds}, {**self.described}, {*self.fixed}, {*self.said}, {**self.unusual}
         )
+        inner.left = self.told.intersection(self.facts)
+        return inner
+
+    @property
+    def told(self) -> set[Fact]:
+        """What was claimed among words that may say when it holds."""
+        return self.left.union(self.passage or ())
 
     def add(self, fact: Fact) -> None:
         self.facts.append(fact)
@@ -117,6 +132,18 @@ class Scope:
         """If one of the names has a value, it has lost it."""
         self.introduce(slots & {slot for fact in self.of(Origin.DEFINED) for slot in fact.subjects})
 
+    def drop(self, choices: list[Fact]) -> None:
+        """The values may have ended. They prove no more, nor does what was since claimed of them."""
+        for choice in (fact for fact in choices if fact in self.facts):
+            names, at = set(map(_stem, choice.subjects)), self.facts.index(choice)
+            self.facts[at:] = [
+                replace(fact, is_usable=False)
+                if fact is choice or (fact.names & names and not fact.is_setting)
+                else fact
+                for fact in self.facts[at:]
+            ]
+        choices.clear()
+
     def open_case(
         self, opening: Opening, subjects: frozenset[str] = frozenset(), *, is_absurd: bool = False
     ) -> None:
@@ -150,7 +177,7 @@ class Scope:
     def on_an_event(self) -> set[Fact]:
         """What may hold only for some outcomes."""
         first = next((case for case in self.cases if case.opening is Opening.EVENT), None)
-        return set(self.facts).difference(first.outside) if first else set()
+        return self.told | (set(self.facts).difference(first.outside) if first else set())
 
     def generalised(self, fact: Fact, *, points: bool = False) -> Fact:
         """What is said of x_t holds for each t in its range, unless the text has fixed t.

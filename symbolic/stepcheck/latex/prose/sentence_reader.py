@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from stepcheck.latex.formulas.chains import Chain, Step
 from stepcheck.latex.formulas.names import Name, letters, names_in
-from stepcheck.latex.prose import cases
+from stepcheck.latex.prose import cases, passages
 from stepcheck.latex.prose.changes import changed_between_rows, changed_by, changed_in_prose, renamed
 from stepcheck.latex.prose.clauses import CONDITIONS, SUPPOSITIONS, Role
 from stepcheck.latex.prose.cues import cue
@@ -23,6 +23,7 @@ from stepcheck.latex.prose.unusual import declared
 from stepcheck.latex.tex.tokens import split
 
 MAX_ROWS = 6  # of one chain that are kept one by one, beside the whole
+_DERIVING = ("proof", "document", "aside")  # the environments that have cases and passages
 
 
 class Place(NamedTuple):
@@ -51,9 +52,10 @@ class SentenceReader:
         self, displayed: Mapping[int, Sequence[Chain]], numbers: Mapping[Step, int], opening: Role
     ) -> Iterator[Place]:
         said = said_in(self.sentence, displayed, opening)
-        has_cases = self.kind in ("proof", "document", "aside")
+        has_cases = self.kind in _DERIVING
         if has_cases:
             cases.enter(self.scope, self.sentence, said, self.kind)
+            passages.enter(self.scope, self.sentence, said, self.kind)
         some = (each for each in said if each.role is Role.EXISTS or each.clause.before.endswith("some "))
         self.scope.fixed |= {name.stem for each in some for name in each.names} & INDICES
         over = guards(self.sentence, said, self.guard)
@@ -108,15 +110,21 @@ class SentenceReader:
             scope.described |= dict.fromkeys(names, said.clause.formula.opening.line)
         if role is Role.EXISTS or (said.is_explained and role is not Role.QUANTIFIES):
             scope.fixed |= {name.stem for name in said.names if not name.subscript}
-        is_picked = role in (Role.CHOOSES, Role.INTRODUCES) and cue("sentences", "singles_out").match(
-            said.clause.after.lstrip()
-        )
-        if is_picked or self.sentence.says("inducts"):
+        if self._picks(said) or self.sentence.says("inducts"):
             scope.fixed |= {name.stem for name in said.names if not name.subscript} & INDICES
         if role not in (Role.ASSERTS, Role.WITHHOLDS):
             scope.fixed |= sizes(said.tokens)
         for fact in said.facts if role not in CONDITIONS else ():
             self._record(fact, said, guard)
+
+    def _picks(self, said: Said) -> bool:
+        """As in "pick $i$ such that", "by the choice of $i$" and "let $i = \\arg\\max_j a_j$"."""
+        is_singled_out = bool(cue("sentences", "singles_out").match(said.clause.after.lstrip()))
+        is_set = self.kind == "proof" and any(map(as_definition, said.facts))
+        is_named = not said.facts and bool(cue("sentences", "instantiates").search(said.clause.before))
+        if said.role is Role.ASSERTS:  # "since $t \ge t_0$"
+            return self.kind == "proof" and bool(said.facts)
+        return said.role in (Role.CHOOSES, Role.INTRODUCES) and (is_singled_out or is_set or is_named)
 
     def _introduce(self, said: Said) -> None:
         scope = self.scope
@@ -212,7 +220,12 @@ class SentenceReader:
             scope.fixed |= (indices(fact.tokens) & INDICES) - {name.letter for name in fact.general}
         is_one_instance = fact.origin is Origin.SUPPOSED and self.kind in ("proof", "statement")
         if role is Role.CHOOSES or not (is_one_instance or role is Role.EXISTS):
-            fact = scope.generalised(fact, points=self.kind != "proof" and not fact.in_words)
+            wide = scope.generalised(fact, points=self.kind != "proof" and not fact.in_words)
+            is_listed = self.kind == "document" and fact.labels and not indices(fact.tokens) & INDICES
+            if fact.is_setting or fact.in_words or is_listed or scope.passage is None:
+                fact = wide
+            elif wide.general != fact.general:  # it proves nothing elsewhere, but may explain a false link
+                scope.add(replace(wide, is_usable=False))
         elif self.kind == "proof":
             scope.fixed |= indices(fact.tokens) - {name.letter for name in fact.general}
         for each in (fact, *restated(fact)):
@@ -224,6 +237,8 @@ class SentenceReader:
                 if self.kind == "proof" and role is Role.INTRODUCES and (is_a_value or not definition):
                     scope.ranges.append(each)
                 (scope.define if each.origin is Origin.DEFINED else scope.add)(each)
+                if self.kind in _DERIVING and each is fact:
+                    passages.note(scope, each, said, self.sentence)
 
 
 def _is_a_range(chain: Chain) -> bool:

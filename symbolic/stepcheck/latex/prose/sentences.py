@@ -137,6 +137,7 @@ class _Reader:
             self._argument("[", "]")
             return
         yield from self._finish()
+        self._sentence.starts_paragraph |= token.text == BEGIN and "proof" in token.data
         if token.text == FINISH:
             yield Mark("end", token, token.data)
             return

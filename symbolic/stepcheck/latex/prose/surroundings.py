@@ -278,7 +278,7 @@ class _Referee:
     def _at(self, place: Place, sentence: Sentence, scope: Scope, owner: Block) -> Surroundings:
         near = [*sentence.references, *keys(place.display.tokens)]
         cited = self._cited([*near, *self._referred[-12:]])
-        facts = [*self._lemmas(scope, cited), *self._sure(place, scope)]
+        facts = [*self._lemmas(scope, cited), *self._sure(place, sentence, scope)]
         chosen, unread = ranked(place.step.tokens, facts, set(near), set(self._referred))
         names = stems(place.step.tokens)
         every = sorted(names.union(*(fact.stems for fact in chosen)))
@@ -310,18 +310,19 @@ class _Referee:
             frozenset(CONSTANTS).intersection(scope.unusual),
         )
 
-    def _sure(self, place: Place, scope: Scope) -> Iterator[Fact]:
+    def _sure(self, place: Place, sentence: Sentence, scope: Scope) -> Iterator[Fact]:
         """The prose cannot vouch for the claim in hand, and what holds on an event does not on average."""
         goals = [
             c for block in self._open if block in self._statements for c in self._statements[block].claims
         ]
         partial = scope.on_an_event() if _CHANCE.search(written(place.step.tokens)) else set()
+        left = set() if sentence.says("combines") else scope.left
         for fact in place.facts:
             is_the_goal = fact.origin is Origin.ASSERTED and any(fact.text == goal.text for goal in goals)
             is_partial = fact in partial and not (
                 fact.is_setting and fact.subjects or _CHANCE.search(fact.text)
             )
-            yield replace(fact, is_usable=False) if is_the_goal or is_partial else fact
+            yield replace(fact, is_usable=False) if is_the_goal or is_partial or fact in left else fact
 
     def _cited(self, labels: Sequence[str]) -> list[Fact]:
         found = [fact for label in labels for fact in self._equations.get(label, ())]
