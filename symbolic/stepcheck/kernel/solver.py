@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import math
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from fractions import Fraction
@@ -67,7 +67,7 @@ def _ask(script: _Script, equations: list[Polynomial], limit: int, order: int) -
     import z3
 
     before = _work(_nlsat(0).solver())
-    solver, result, overran = _check(script.text, limit, _nlsat(order).solver)
+    solver, result, overran = check(_nlsat(order).solver, limit, script.text)
     spent = (_work(_nlsat(0).solver()) - before) % 2**32
     model = _model(solver.model(), script, equations) if result == z3.sat else None
     return Answer(result == z3.unsat, model, overran, spent, script.text)
@@ -78,7 +78,7 @@ def solve_mixed(text: str, limit: int) -> Answer:
     import z3
 
     with TURN:
-        solver, result, overran = _check(text, max(limit, 1), lambda: z3.SimpleSolver(ctx=z3_context()))
+        solver, result, overran = check(lambda: z3.SimpleSolver(ctx=z3_context()), max(limit, 1), text)
         return Answer(result == z3.unsat, None, overran, _work(solver), text, "QF_NIRA")
 
 
@@ -87,10 +87,13 @@ def record(answer: Answer) -> None:
         queries.append(f"(set-logic {answer.logic})\n{answer.query}\n(check-sat)\n")
 
 
-def _check(text: str, limit: int, new_solver: Callable[[], Any]) -> tuple[Any, Any, bool]:
-    """Z3 hardly counts its work on algebraic numbers, so a clock backs the limit up.
+def check(
+    new_solver: Callable[[], Any], limit: int, text: str = "", assumptions: Sequence[Any] = ()
+) -> tuple[Any, Any, bool]:
+    """The solver, its result, and whether it overran. Every query goes through here.
 
-    Its clock is the wall's. Ours is the processor's: on a busy machine we ask again, with more time.
+    Z3 hardly counts its work on long or algebraic numbers, so a clock backs the limit up. Its clock is
+    the wall's. Ours is the processor's: on a busy machine we ask again, with more time.
     """
     import z3
 
@@ -98,8 +101,9 @@ def _check(text: str, limit: int, new_solver: Callable[[], Any]) -> tuple[Any, A
     while True:
         solver, start = new_solver(), time.thread_time()
         solver.set("rlimit", limit, "timeout", int(1000 * wall), "ctrl_c", False)
-        solver.from_string(text)
-        began, result = time.monotonic(), solver.check()
+        if text:
+            solver.from_string(text)
+        began, result = time.monotonic(), solver.check(*assumptions)
         used = time.thread_time() - start
         overran = result == z3.unknown and time.monotonic() - began >= 0.99 * wall
         if not overran or used >= 0.9 * allowed or wall > 50 * allowed:

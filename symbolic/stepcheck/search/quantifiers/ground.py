@@ -17,6 +17,7 @@ from itertools import combinations
 
 from stepcheck.kernel import rules, smt
 from stepcheck.kernel.rules import Sequent, Unproved
+from stepcheck.kernel.solver import BACKSTOP, check
 from stepcheck.kernel.threads import TURN, z3_context
 from stepcheck.search.algebra import CONNECTIVES
 from stepcheck.search.engine.budget import MILLISECOND, Budget
@@ -27,6 +28,7 @@ from stepcheck.terms.substitution import nameless, subterms
 from stepcheck.terms.term import Term, make, variable
 
 LIMIT = 300_000  # on the solver's work in one query
+SECONDS = 1  # and its backstop
 _CASES = {
     "Abs": ("abs_nonnegative", "abs_nonpositive"),
     "Max": ("max_left", "max_right"),
@@ -126,13 +128,23 @@ def _core(known: Sequence[Sequent], budget: Budget, *, equality: bool) -> list[S
         context = z3_context()
         solver = z3.SimpleSolver(ctx=context)
         asserted = [z3.simplify(f, elim_to_real=True) for f in z3.parse_smt2_string(script, ctx=context)]
-        solver.set("rlimit", LIMIT, "ctrl_c", False)
         switches = [z3.Bool(f"use{k}", context) for k in range(len(known))]
         solver.add(*asserted[: -len(known)], *map(z3.Implies, switches, asserted[-len(known) :]))
-        if solver.check(*switches) != z3.unsat:
+
+        def contradict(some: Sequence[int]) -> bool:
+            token = BACKSTOP.set(SECONDS)
+            try:
+                _, result, overran = check(lambda: solver, LIMIT, assumptions=[switches[k] for k in some])
+            finally:
+                BACKSTOP.reset(token)
+            budget.overruns += overran
+            budget.charge(overran * SECONDS * 1000 * MILLISECOND)
+            return bool(result == z3.unsat)
+
+        if not contradict(range(len(known))):
             return None
         chosen = sorted(int(str(switch).removeprefix("use")) for switch in solver.unsat_core())
         for k in reversed(chosen.copy()):
-            if solver.check(*(switches[other] for other in chosen if other != k)) == z3.unsat:
+            if contradict([other for other in chosen if other != k]):
                 chosen.remove(k)
     return [known[k] for k in chosen]
