@@ -3,9 +3,12 @@
 import pytest
 
 from stepcheck import library
+from stepcheck.kernel import rules
 from stepcheck.search import equations, refutation
+from stepcheck.search.engine.budget import Budget
 from stepcheck.search.engine.probe import DEAR
 from stepcheck.search.examples import context
+from stepcheck.search.quantifiers import ground
 from stepcheck.terms.parsing import parse
 
 
@@ -43,3 +46,11 @@ def test_a_lemma_is_stated_without_its_certificate(monkeypatch):
     claim = library.fact("add_gt", *values).claim
     monkeypatch.setattr(library, "proved", refuse)
     assert library.stated("add_gt", *values) is claim
+
+
+def test_the_clock_stops_a_search_for_a_contradiction_among_long_numbers(monkeypatch):
+    monkeypatch.setattr(ground, "SECONDS", 0.02)
+    squares = ["x0 > 3/2", *(f"x{k + 1} == x{k}*x{k}" for k in range(14)), "x14*y == 1"]
+    budget = Budget(10**8)
+    assert ground.contradiction([rules.assume(parse(text)) for text in squares], budget) is None
+    assert budget.overruns == 1
