@@ -78,7 +78,7 @@ def test_a_use_that_follows_from_a_suspect_row_is_in_doubt_too(links):
 def test_one_slip_is_one_alarm(links, side, verdict):
     first, second = links(f"\\begin{{align}} 2ab + c &\\le a^2 - b^2 + c \\\\\n&= {side} + c \\end{{align}}")
     assert (first.verdict, second.verdict) == ("suspect", verdict)
-    assert ("once the slip in line 1 is mended" in second.reason) == (verdict == "unchecked")
+    assert ("the slip of line 1" in second.reason) == (verdict == "unchecked")
 
 
 def test_what_is_assumed_is_shown_with_the_symbols_of_the_author(links):

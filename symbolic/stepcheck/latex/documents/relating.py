@@ -53,9 +53,7 @@ def _excuse_sequels(tasks: Sequence[Task], links: list[Link], judge_all: Judge) 
     again = {at: task for at, task in pairs if task}
     for at, mended in zip(again, judge_all([*again.values()]) if again else (), strict=True):
         if mended.verdict in ("proved", "follows", "conditional") and links[at - 1].verdict == "suspect":
-            reason = (
-                f"it holds once the slip in line {links[at - 1].line} is mended, which is in its left side"
-            )
+            reason = f"its left side has the slip of line {links[at - 1].line}; mend that first"
             link = tasks[at].link
             links[at] = replace(link, read=links[at].read, typeset=links[at].typeset, reason=reason)
 

@@ -157,8 +157,9 @@ def _symbols(scope: Scope, *terms: Term) -> dict[Term, Symbol]:
 
 
 def _bare(latex: str) -> str:
-    """A function without its empty places."""
-    return re.sub(r"(\\left)?\((\{?\\cdot ?\}?,? ?)+(\\right)?\)$", "", latex)
+    """A function or a sequence without its empty places."""
+    places = r"(\{?\\cdot ?\}?,? ?)+"
+    return re.sub(rf"(\\left)?\({places}(\\right)?\)$|[_^]\{{{places}\}}$", "", latex)
 
 
 def _in_words(x: Term) -> str:
