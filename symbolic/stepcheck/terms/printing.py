@@ -38,7 +38,10 @@ def to_text(term: Term, *, unfold: bool = False) -> str:
     done: dict[Term, Piece] = {
         part: (part.name, ATOM) for part in parts if part.op == "let" and part not in opened
     }
-    return fold(term, lambda part, args: _piece(part, args, done, taken), done)[0]
+    for part in parts:
+        if part not in done:
+            done[part] = _piece(part, [done[arg] for arg in part.args], done, taken)
+    return done[term][0]
 
 
 def shown_parts(*terms: Term, unfold: bool = False) -> tuple[list[Term], set[Term]]:
@@ -64,7 +67,7 @@ def _piece(term: Term, args: list[Piece], done: dict[Term, Piece], taken: set[st
     if op == "var":
         return term.name, ATOM
     if op == "number":
-        text = number_text(Fraction(term.data))
+        text = number_text(term.data)
         return text, PRODUCT if "/" in text else ATOM
     if op in _INFIX:
         sign, level = _INFIX[op]
@@ -157,7 +160,8 @@ def is_linked(chain: Term) -> bool:
     return all(first.args[1] is second.args[0] for first, second in pairwise(chain.args))
 
 
-def number_text(value: Fraction) -> str:
+@lru_cache(1024)
+def number_text(value: Fraction | int) -> str:
     """A number that is not negative, exactly: as a decimal if it has one, and otherwise as a fraction."""
     places = value.denominator.bit_length()
     scaled, rest = divmod(value.numerator * 10**places, value.denominator)

@@ -152,7 +152,8 @@ def nameless(term: Term) -> Term:
     if not term.args:
         return term
     if term.op not in BINDERS:
-        return make(term.op, tuple(map(nameless, term.args)), term.data)
+        args = tuple([nameless(arg) for arg in term.args])
+        return term if args == term.args else make(term.op, args, term.data)
     index, body, *limits = term.args
     standard = fresh(f"_{_height(body)}", index.kind, body.free - index.free)
     return make(term.op, (standard, nameless(_substitute(body, {index: standard})), *map(nameless, limits)))

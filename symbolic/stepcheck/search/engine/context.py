@@ -375,11 +375,18 @@ class Context:
             if proof := self.by_signs(compared(t, signs)):
                 return signs, proof
         seen = 0 if self.probe.is_too_early(t) else self.probe.seen(t)
-        for signs in (NIL, POSITIVE, NEGATIVE, POSITIVE | NIL, NEGATIVE | NIL):
-            goal = compared(t, signs)
-            if not seen & ~signs and (proof := self.by_signs(goal) or self._with_solver(goal)):
-                return signs, proof
-        return ANY, None
+
+        def first(*choices: int) -> tuple[int, Sequent | None] | None:
+            for signs in choices:
+                goal = compared(t, signs)
+                if not seen & ~signs and (proof := self.by_signs(goal) or self._with_solver(goal)):
+                    return signs, proof
+            return None
+
+        if seen:
+            return first(NIL, POSITIVE, NEGATIVE, POSITIVE | NIL, NEGATIVE | NIL) or (ANY, None)
+        weak = first(POSITIVE | NIL, NEGATIVE | NIL)  # with no samples to go by, these rule out most
+        return (first(weak[0] ^ NIL, NIL) or weak) if weak else (ANY, None)
 
     def sign_of(self, t: Term | Ratio) -> int:
         """The signs that a normal term can have, going by those of its factors."""
