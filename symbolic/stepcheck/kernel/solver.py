@@ -30,7 +30,7 @@ _RELATIONS = {
     5: "(not (= {} 0.0))",
     6: "(>= {} 0.0)",
 }
-BACKSTOP = ContextVar("backstop", default=5.0)  # seconds of processor time for one query
+_BACKSTOP = ContextVar("backstop", default=5.0)
 _QUERIES: ContextVar[list[str] | None] = ContextVar("queries", default=None)
 
 
@@ -52,6 +52,16 @@ def recorded_queries() -> Iterator[list[str]]:
         yield queries
     finally:
         _QUERIES.reset(token)
+
+
+@contextmanager
+def backstop(seconds: float) -> Iterator[None]:
+    """Allow each query so much processor time."""
+    token = _BACKSTOP.set(seconds)
+    try:
+        yield
+    finally:
+        _BACKSTOP.reset(token)
 
 
 def solve(c: Constraint, limit: int, order: int = 0) -> Answer:
@@ -97,7 +107,7 @@ def check(
     """
     import z3
 
-    allowed = wall = BACKSTOP.get()
+    allowed = wall = _BACKSTOP.get()
     while True:
         solver, start = new_solver(), time.thread_time()
         solver.set("rlimit", limit, "timeout", int(1000 * wall), "ctrl_c", False)

@@ -92,13 +92,11 @@ def _is_algebraic(atom: Term) -> bool:
 def _by_solver(ctx: Context, goal: Term, *premises: Sequent) -> Sequent | None:
     ctx.budget.charge(6 * MILLISECOND + 10 * sum(premise.claim.size for premise in premises))
     units = min(EFFORT, ctx.budget.left)
-    token = solver.BACKSTOP.set(SECONDS)
     try:
-        answer = rules.mixed_entailment(goal, tuple(premise.claim for premise in premises), STEPS * units)
+        with solver.backstop(SECONDS):
+            answer = rules.mixed_entailment(goal, tuple(premise.claim for premise in premises), STEPS * units)
     except Unproved as failure:
         answer = failure.answer
-    finally:
-        solver.BACKSTOP.reset(token)
     ctx.budget.overruns += answer.overran
     ctx.budget.charge(units if answer.overran else min(answer.spent // STEPS, units))
     return rules.mixed(goal, STEPS * units, *premises) if answer.impossible else None

@@ -123,13 +123,12 @@ class Query:
     def ask(self, units: float, order: int = 0) -> Sequent | Answer:
         budget = self.ctx.budget
         budget.charge(300 + 40 * len(self.premises))
-        limit, token = max(1, int(min(units, budget.left))), solver.BACKSTOP.set(BACKSTOP)
+        limit = max(1, int(min(units, budget.left)))
         try:
-            answer = rules.entailment(self.goal, tuple(self.premises), ratio, limit, order)
+            with solver.backstop(BACKSTOP):
+                answer = rules.entailment(self.goal, tuple(self.premises), ratio, limit, order)
         except Unproved as failure:
             answer = failure.answer
-        finally:
-            solver.BACKSTOP.reset(token)
         budget.overruns += answer.overran
         budget.spent += int(BACKSTOP * 1000 * MILLISECOND) if answer.overran else answer.spent
         return rules.arith(self.goal, limit, order, *self.premises.values()) if answer.impossible else answer

@@ -17,7 +17,7 @@ from itertools import combinations
 
 from stepcheck.kernel import rules, smt
 from stepcheck.kernel.rules import Sequent, Unproved
-from stepcheck.kernel.solver import BACKSTOP, check
+from stepcheck.kernel.solver import backstop, check
 from stepcheck.kernel.threads import TURN, z3_context
 from stepcheck.search.algebra import CONNECTIVES
 from stepcheck.search.engine.budget import MILLISECOND, Budget
@@ -132,11 +132,8 @@ def _core(known: Sequence[Sequent], budget: Budget, *, equality: bool) -> list[S
         solver.add(*asserted[: -len(known)], *map(z3.Implies, switches, asserted[-len(known) :]))
 
         def contradict(some: Sequence[int]) -> bool:
-            token = BACKSTOP.set(SECONDS)
-            try:
+            with backstop(SECONDS):
                 _, result, overran = check(lambda: solver, LIMIT, assumptions=[switches[k] for k in some])
-            finally:
-                BACKSTOP.reset(token)
             budget.overruns += overran
             budget.charge(overran * SECONDS * 1000 * MILLISECOND)
             return bool(result == z3.unsat)

@@ -8,6 +8,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 
 from flint import fmpz_mat
@@ -34,8 +35,9 @@ def model(formulas: Sequence[Term], variables: Sequence[Term]) -> Assignment | N
     """A point at which the formulas may hold. What is not algebraic is treated as a free number."""
     if len(variables) > MAX_VARIABLES or sum(formula.size for formula in formulas) > MAX_SIZE:
         return None
-    problem, token = And(*map(holds, formulas)), solver.BACKSTOP.set(SECONDS)
-    try:
+    problem = And(*map(holds, formulas))
+    # A problem may be too large, or have a constant that floats cannot hold.
+    with solver.backstop(SECONDS), suppress(RuleError, ArithmeticError, ValueError):
         problem = And(problem, *_definitions(problem))
         if any(p.degree > MAX_DEGREE for r in relations(problem) for p in difference(r).powers):
             return None
@@ -46,10 +48,6 @@ def model(formulas: Sequence[Term], variables: Sequence[Term]) -> Assignment | N
             if not (broken := [x for x in variables if x.sort == "integer" and point[x].denominator > 1]):
                 return {x: _algebraic(near) for x, near in point.items()}
             problem &= Or(broken[0] <= point[broken[0]] // 1, broken[0] >= point[broken[0]] // 1 + 1)
-    except (RuleError, ArithmeticError, ValueError):  # too large, or a constant that floats cannot hold
-        pass
-    finally:
-        solver.BACKSTOP.reset(token)
     return None
 
 
